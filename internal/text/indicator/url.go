@@ -208,8 +208,11 @@ func hostOf(authority string) string {
 // withPath makes a link of a host that a path follows.
 func withPath(text string, host Indicator) Indicator {
 	port := portEnd(text, host.End)
+	if mark := byteAt(text, port); mark == '#' || mark == '?' && byteAt(text, wordEnd(text, port+1)) != '=' {
+		return host
+	}
 	path, end := readPath(text, port)
-	if len(path) < 2 || path[0] != '/' && !strings.Contains(path, "=") {
+	if len(path) < 2 {
 		return host
 	}
 	host.Kind, host.Value, host.End = URL, host.Value+text[host.End:port]+path, end
