@@ -72,8 +72,8 @@ func isPhone(text string, start int, n number) bool {
 	switch {
 	case len(n.groups) >= 3 && (slices.Equal(n.groups[:3], []int{4, 2, 2}) && value[0] != '0' || is(2, 2, 4)) && value[0] != '+':
 		return false // A date.
-	case len(n.groups) == 2 && strings.Contains(value, "."):
-		return false // A decimal.
+	case strings.Contains(value, ".") && (len(n.groups) == 2 || len(n.groups) == 5 && strings.Contains(value, "-")):
+		return false // A decimal, or a date and a time.
 	case value[0] == '+':
 		return n.digits >= 8 && value[1] != '0'
 	}
