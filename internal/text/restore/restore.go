@@ -1,41 +1,44 @@
 // Package restore undoes the disguises that attackers put on text, and leaves honest text alone.
+//
+// Text runs a row of stages, one for each kind of disguise. A stage proposes edits and says what each proves. Edits that
+// would be wrong in honest text wait until some other edit has proved that the text is disguised.
 package restore
 
-import (
-	"strings"
-	"unicode"
-	"unicode/utf8"
+import "math"
 
-	"golang.org/x/text/unicode/norm"
+//go:generate go run ./gen
+
+// stage proposes edits to a text, knowing whether it has been found to be obfuscated.
+type stage func(s string, obfuscated bool) []edit
+
+var (
+	asciiStages = []stage{joinSpaced, readLeet}
+	allStages   = []stage{undoOverrides, unstyleWords, dropInvisible, dropMarks, joinSpaced, readLookalikes, readLeet}
 )
 
-// Text returns the plain reading of s. It is safe for concurrent use.
+// mostRounds bounds the time spent on disguises that lie under one another.
+const mostRounds = 8
+
+// Text returns the plain reading of s. Links and addresses keep their look-alikes, so that a false domain never becomes
+// the real one. It is safe for concurrent use.
 func Text(s string) Result {
 	result := Result{Text: s}
-	var edits []edit
-	previous := ' '
-	for at, r := range s {
-		end := at + utf8.RuneLen(r)
-		switch {
-		case r < utf8.RuneSelf:
-		case unicode.Is(unicode.Cf, r) && unicode.Is(unicode.Latin, previous):
-			edits = append(edits, edit{at, end, "", Invisible, proof})
-		case r >= 0x1D400 && r <= 0x1D7FF:
-			edits = append(edits, edit{at, end, norm.NFKC.String(string(r)), Styled, proof})
-		}
-		previous = r
+	if len(s) > math.MaxInt32 {
+		return result
 	}
-	result.apply(edits)
+	for range mostRounds {
+		stages := allStages
+		if isASCII(result.Text) {
+			stages = asciiStages
+		}
+		changed := false
+		for _, propose := range stages {
+			changed = result.apply(propose(result.Text, result.Obfuscated)) || changed
+		}
+		if !changed {
+			break
+		}
+	}
 	result.Changes = wholeWords(s, result.Changes)
 	return result
-}
-
-// Domain returns the lower-case plain reading of a domain or one of its labels, given in Unicode.
-func Domain(label string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.In(r, unicode.Mn, unicode.Cf) {
-			return -1
-		}
-		return unicode.ToLower(r)
-	}, norm.NFKD.String(label))
 }

@@ -14,14 +14,17 @@ import (
 )
 
 var (
-	shared = flag.String("shared", "../../../../shared", "`folder` that holds data/restore")
-	corpus = flag.String("corpus", "../../../corpus", "`folder` of the project's corpus")
+	shared  = flag.String("shared", "../../../../shared", "`folder` that holds data/restore")
+	corpus  = flag.String("corpus", "../../../corpus", "`folder` of the project's corpus")
+	fonts   = flag.String("fonts", "/usr/share/fonts/truetype/noto", "`folder` of the Noto fonts")
+	without = flag.String("without", "", "`sources` of look-alike weights to leave out, to measure their worth: ices,adword")
 )
 
 func main() {
 	flag.Parse()
 	writeLexicon()
 	writeNeighbours()
+	writeGlyphs()
 }
 
 // must ends the program on an error: a generator has nothing better to do with one.
