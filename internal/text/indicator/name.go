@@ -129,7 +129,7 @@ func email(text string, start, localEnd int) Indicator {
 	}
 	local, host := refangDots(text[start:localEnd]), refangDots(text[hostStart:d.end])
 	found := Indicator{Kind: Email, Start: start, End: d.end, Value: local + "@" + host, Host: foldHost(host)}
-	if strings.Contains(local, ".") {
+	if dot := strings.LastIndexByte(local, '.'); dot > 0 && endingOf(local[dot+1:]) == plainEnding {
 		return withPath(text, found) // "bank.example@other.example/login" is a link.
 	}
 	return found
