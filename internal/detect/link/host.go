@@ -43,7 +43,7 @@ type host struct {
 	brand  *brand
 }
 
-func (h host) is(any trait) bool { return h.traits&any != 0 }
+func (h host) is(anyOf trait) bool { return h.traits&anyOf != 0 }
 
 // isEstablished is true for a real organisation's domain that is no mere conduit.
 func (h host) isEstablished() bool {
@@ -51,7 +51,9 @@ func (h host) isEstablished() bool {
 }
 
 // isOwnSite is true when only a well-known organisation can publish on the host.
-func (h host) isOwnSite() bool { return h.is(known) && h.isEstablished() && !h.is(platform|tracker|freeMail) }
+func (h host) isOwnSite() bool {
+	return h.is(known) && h.isEstablished() && !h.is(platform|tracker|freeMail)
+}
 
 // String returns the name defanged, for a sentence.
 func (h host) String() string {
@@ -112,10 +114,14 @@ func lookUp(name string) host {
 	return h
 }
 
-// isNational tells a country's suffix, unless it is sold to the world as a word or as a near miss of "com".
+// isNational tells a country's suffix, unless it is widely sold abroad or is a near miss of "com".
 func isNational(suffix string) bool {
 	country := suffix[strings.LastIndexByte(suffix, '.')+1:]
-	return len(country) == 2 && !strings.Contains("co om me io ai gg ly to tv us ru cn vc im la st sh", country)
+	switch country {
+	case "co", "om", "me", "io", "ai", "gg", "ly", "to", "tv", "us", "ru", "cn", "vc", "im", "la", "st", "sh":
+		return false
+	}
+	return len(country) == 2
 }
 
 // isNumeric tells a host that a browser reads as IPv4: its last label is a decimal or hexadecimal number.

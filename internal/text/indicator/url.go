@@ -145,7 +145,7 @@ func readAuthority(text string, start int, spaced bool) (string, int) {
 func userinfoSize(s string) int {
 	const longest = 2048
 	size := 0
-	for at := 0; at < min(len(s), longest); at++ {
+	for at := range min(len(s), longest) {
 		switch c := s[at]; {
 		case c == '@':
 			size = at + 1
