@@ -226,7 +226,7 @@ func looksRandom(h host) bool {
 	return longestRun >= 7 || switches >= 3
 }
 
-// phishingLogOdds is passed by fewer than one honest link in fifty in the development data.
+// phishingLogOdds is passed by one or two honest links in a hundred in the development data.
 const phishingLogOdds = 1.0
 
 func resemblesPhishing(h host) bool { return hostgram.LogOdds(hostWeights, h.site) > phishingLogOdds }
