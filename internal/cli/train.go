@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -27,22 +28,31 @@ type trainJob struct {
 // recipeKinds holds a trainer for each kind of recipe. Each kind's file adds its own from init.
 var recipeKinds = map[string]func(*cobra.Command, trainJob) error{}
 
-func newTrainCommand(*app) *cobra.Command {
+func newTrainCommand(a *app) *cobra.Command {
 	var job trainJob
+	var from string
 	cmd := &cobra.Command{
-		Use:     "train RECIPE",
-		Short:   "Train a model from a recipe",
-		Long:    "Train a model from a recipe. An interrupted run resumes when the same command is given again.",
-		Example: `  wary train models/detect/fast.toml --data ~/wary-data`,
-		Args:    cobra.MinimumNArgs(1),
+		Use:   "train RECIPE | train --from MODEL --out DIR LABELLED.jsonl...",
+		Short: "Train a model from a recipe, or adapt one to your own labels",
+		Long:  "Train a model from a recipe, or adapt one to your own labels.\nAn interrupted run resumes when the same command is given again.",
+		Example: `  wary train --from default --out ours labelled.jsonl
+  wary train models/detect/fast.toml --data ~/wary-data`,
+		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if from != "" {
+				return a.adapt(cmd, from, job.output, args)
+			}
+			if len(args) > 1 {
+				return errors.New("give one recipe, or --from with labelled files")
+			}
 			job.recipe = args[0]
 			return job.run(cmd)
 		},
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&job.paths.Data, "data", "data", "the `DIR` that $DATA stands for in a recipe")
-	flags.StringVar(&job.output, "out", "", "where to write the model, in place of the recipe's output")
+	flags.StringVar(&from, "from", "", "adapt this `MODEL`: default, or a folder of models")
+	flags.StringVar(&job.output, "out", "", "the `PATH` to write: a recipe's file, or the folder of adapted models")
 	flags.BoolVar(&job.calibrateOnly, "calibrate-only", false, "keep the trained weights, and fit their calibration again")
 	return cmd
 }

@@ -42,3 +42,24 @@ func (o Offsets) Byte(point int) int {
 	}
 	return int(o.starts[point])
 }
+
+// CountPoints turns the byte offsets of a verdict on m into code points.
+func (v *Verdict) CountPoints(m *Message) {
+	if len(v.Tags)+len(v.Evidence) == 0 {
+		return
+	}
+	text := NewOffsets(m.Text)
+	convert := func(s *Span) {
+		offsets := text
+		if s.Field != FieldText {
+			offsets = NewOffsets(m.Part(*s))
+		}
+		s.Start, s.End = offsets.Point(s.Start), offsets.Point(s.End)
+	}
+	for i := range v.Tags {
+		convert(&v.Tags[i].Span)
+	}
+	for i := range v.Evidence {
+		convert(&v.Evidence[i].Span)
+	}
+}

@@ -39,6 +39,8 @@ type Verdict struct {
 	Obfuscated bool   `json:"obfuscated"`
 	Tags       []Tag  `json:"tags,omitempty"`
 	Intent
+	// Claim is set when an outsider's message is not safe.
+	Claim *Claim `json:"claim,omitempty"`
 	// Leak is true when an own message gives sensitive data away in a risky conversation.
 	Leak bool `json:"leak,omitempty"`
 	// LeakRisk is the probability that the conversation ends in a leak if nobody steps in.
@@ -60,6 +62,13 @@ type Intent struct {
 	Pretext    string   `json:"pretext,omitempty"`
 	Principles []string `json:"principles,omitempty"`
 	Tone       []string `json:"tone,omitempty"`
+}
+
+// Claim says who the sender passes for, whom they address, and what they want.
+type Claim struct {
+	Claimed   string `json:"claimed,omitempty"`
+	Addressed string `json:"addressed,omitempty"`
+	Wanted    string `json:"wanted,omitempty"`
 }
 
 // Ledger lists the kinds of thing that an outsider asked for and that the protected person gave or refused.

@@ -61,6 +61,12 @@ func New(fast *Model, loadDeep func() (*Model, error), effort Effort) (*Analyzer
 	return a, nil
 }
 
+// Warm loads the deep model now.
+func (a *Analyzer) Warm() error {
+	_, err := a.deep()
+	return err
+}
+
 func (a *Analyzer) goesDeep(logit float64) bool {
 	return a.effort == Deep || a.effort == Cascade && logit >= a.fast.Calibration.Gate
 }

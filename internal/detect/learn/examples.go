@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/wary/wary/internal/detect/analyze"
+	"github.com/wary/wary/internal/detect/dialogue"
 	"github.com/wary/wary/internal/labelled"
 	"github.com/wary/wary/internal/message"
 	"github.com/wary/wary/internal/ontology"
@@ -15,9 +16,6 @@ const (
 	attackTarget = 0.985
 	benignTarget = 0.002
 )
-
-// recapTurns matches how many turns a conversation's recap joins at most.
-const recapTurns = 5
 
 // maker turns records into examples, and files each under the label of its attack head.
 type maker struct {
@@ -42,7 +40,8 @@ func (m *maker) add(e tagger.Example, r *labelled.Record, label string) {
 	switch label {
 	case labelled.Attack:
 		e.Targets[analyze.HeadAttack] = []float32{attackTarget}
-		if slices.Contains(ontology.Classes, r.Class) && m.annotated {
+		// Public sources, which have no scenarios, mean other things by the same class names.
+		if slices.Contains(ontology.Classes, r.Class) && r.Scenario != "" {
 			e.Targets[analyze.HeadClass] = target(analyze.HeadClass, r.Class)
 		}
 	case labelled.Benign:
@@ -96,12 +95,12 @@ func (m *maker) addMessage(r *labelled.Record, passage *labelled.Passage, label 
 // addDialogue adds each turn alone, and the outsider's turns so far as a recap.
 func (m *maker) addDialogue(r *labelled.Record) {
 	var said []string
-	alarming := false
+	alarming, marked := false, slices.ContainsFunc(r.Turns, func(turn labelled.Turn) bool { return turn.Lure })
 	for i := range r.Turns {
 		turn := &r.Turns[i]
 		label := ""
 		switch {
-		case r.Label == labelled.Benign || turn.Role == labelled.Target && m.annotated:
+		case r.Label == labelled.Benign || turn.Role == labelled.Target && marked:
 			label = labelled.Benign
 		case turn.Lure:
 			label, alarming = labelled.Attack, true
@@ -110,17 +109,17 @@ func (m *maker) addDialogue(r *labelled.Record) {
 		if turn.Role != labelled.Outsider {
 			continue
 		}
-		if said = append(said, turn.Text); len(said) > recapTurns {
+		if said = append(said, turn.Text); len(said) > dialogue.RecapTurns {
 			said = slices.Delete(said, 1, 2)
 		}
 		// Without lures marked, only the opening turns taken together are sure to show the attack.
-		if !m.annotated && len(said) == recapTurns-1 || r.Leak != nil && *r.Leak == i+1 {
+		if !marked && len(said) == dialogue.RecapTurns-1 || r.Leak != nil && *r.Leak == i+1 {
 			alarming = true
 		}
 		if tokens := m.Recap(said); len(said) > 1 && len(tokens) > 0 && (r.Label == labelled.Benign || alarming) {
 			m.add(tagger.Example{Tokens: tokens, Targets: make([][]float32, len(analyze.Heads))}, r, r.Label)
 		}
-		alarming = alarming && m.annotated
+		alarming = alarming && marked
 	}
 }
 
