@@ -17,6 +17,7 @@ const (
 	CodeRawIP         = "link_raw_ip"
 	CodeSuspiciousTLD = "link_suspicious_tld"
 	CodeDisguised     = "link_disguised"
+	CodeMangled       = "link_mangled"
 	CodeMessenger     = "link_messenger"
 	CodeLureWords     = "link_lure_words"
 	CodeRandomHost    = "link_random_host"
@@ -53,6 +54,7 @@ var weights = map[string]float64{
 	CodeRawIP:         1.5,
 	CodeSuspiciousTLD: 0.6,
 	CodeDisguised:     1.6,
+	CodeMangled:       6.0,
 	CodeMessenger:     0.7,
 	CodeLureWords:     1.0,
 	CodeRandomHost:    0.5,

@@ -130,7 +130,9 @@ func (c *checker) checkHost(h host, span message.Span) {
 
 // checkAddress judges how one link is written and what its path holds.
 func (c *checker) checkAddress(t target, h host) {
-	if how := t.disguise(); how != "" && !h.is(local) {
+	if t.mangled {
+		c.add(CodeMangled, t.span, "The link to %s is mangled so that filters miss it, though a click still opens it.", h)
+	} else if how := t.disguise(); how != "" && !h.is(local) {
 		c.add(CodeDisguised, t.span, "The link to %s is disguised: %s.", h, how)
 	}
 	path, _, _ := strings.Cut(strings.ToLower(t.path()), "?")

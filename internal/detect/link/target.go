@@ -18,6 +18,7 @@ type target struct {
 	shown string
 	// redirects is true when the link holds another.
 	redirects bool
+	mangled   bool
 }
 
 func isLink(found indicator.Indicator) bool {
@@ -37,7 +38,7 @@ func targets(m *message.Message, found []Found) []target {
 			shown = f.Host
 			continue
 		}
-		links = follow(links, target{span: span, written: text[f.Start:f.End], value: f.Value, host: f.Host, shown: shown})
+		links = follow(links, target{span: span, written: text[f.Start:f.End], value: f.Value, host: f.Host, shown: shown, mangled: f.Mangled})
 		shown = ""
 	}
 	for i, l := range m.Links {

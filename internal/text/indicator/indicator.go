@@ -31,6 +31,8 @@ type Indicator struct {
 	Value string
 	// Host is where a browser or mailer would go, decoded and in lower case. URL, Domain, Email and IP have one.
 	Host string
+	// Mangled is true for a link that is spelt so that a chat program follows it and a filter does not see it.
+	Mangled bool
 }
 
 // Scan returns the indicators of text in order. They never overlap, and the time is linear in the length of text.
@@ -96,10 +98,10 @@ func (s *scanner) atWord(start, end int) Indicator {
 func (s *scanner) atMark(at int) Indicator {
 	switch s.text[at] {
 	case '<':
-		return brokenURL(s.text, at+1, '<', '>')
+		return wrappedURL(s.text, at+1, '<', '>')
 	case '(':
 		if at > 0 && s.text[at-1] == ']' {
-			return brokenURL(s.text, at+1, '(', ')')
+			return wrappedURL(s.text, at+1, '(', ')')
 		}
 		return phone(s.text, at)
 	case '+':
