@@ -7,6 +7,7 @@ package lexicon
 import (
 	_ "embed"
 	"iter"
+	"math/bits"
 )
 
 // trie holds nodes in breadth-first order: letter, cost of the word, lowest cost below, and first child in three bytes.
@@ -49,7 +50,10 @@ func (n Node) firstChild() Node {
 // Children yields the prefixes that are one letter longer.
 func (n Node) Children() iter.Seq[Node] {
 	return func(yield func(Node) bool) {
-		for child, end := n.firstChild(), (n + 1).firstChild(); child < end && yield(child); child++ {
+		for child, end := n.firstChild(), (n + 1).firstChild(); child < end; child++ {
+			if !yield(child) {
+				return
+			}
 		}
 	}
 }
@@ -66,6 +70,39 @@ func (n Node) Next(letter byte) Node {
 	}
 	return Root
 }
+
+// Letters indexes a prefix's children, for a search that tries many letters after it.
+type Letters struct {
+	first Node
+	// set has a bit for each child's letter, in the children's order.
+	set uint32
+}
+
+// Letters returns the index of the prefix's children.
+func (n Node) Letters() Letters {
+	index := Letters{first: n.firstChild()}
+	for child := range n.Children() {
+		index.set |= letterBits[child.Letter()]
+	}
+	return index
+}
+
+// Next is Node.Next in constant time.
+func (l Letters) Next(letter byte) Node {
+	bit := letterBits[letter]
+	if l.set&bit == 0 {
+		return Root
+	}
+	return l.first + Node(bits.OnesCount32(l.set&(bit-1)))
+}
+
+var letterBits = func() (table [256]uint32) {
+	table['\''] = 1
+	for letter := range 26 {
+		table['a'+letter], table['A'+letter] = 2<<letter, 2<<letter
+	}
+	return table
+}()
 
 // Find looks a word up, ignoring case. Root is not a word, so Find(s).IsWord() tests for one.
 func Find(word string) Node {

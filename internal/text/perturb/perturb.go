@@ -86,3 +86,12 @@ func isAddress(field string) bool {
 	}
 	return strings.Contains(field, "://")
 }
+
+// StandIns returns the characters that any method can write, some more than once.
+func StandIns() string {
+	var all strings.Builder
+	for line := range strings.Lines(neighbours) {
+		all.WriteString(strings.Fields(line)[2])
+	}
+	return all.String()
+}

@@ -17,13 +17,13 @@ const (
 	anyCost      = 12.0 // a letter written as a glyph that is not known to resemble it
 	swapCost     = 1.2  // an ASCII letter's being swapped at all
 	unlistedCost = 5.0  // a word's not being in the lexicon
-	numberCost   = 4.0
+	numberCost   = 5.0
 	digitCost    = 2.0
-	beam         = 6.0 // how far behind the best a candidate may be, since its neighbours can still lift it
+	beam         = 3.5 // how far behind the best a candidate may be, since its neighbours can still lift it
 
 	mostCandidates = 6
-	// mostSteps keeps the time for a word constant, whatever it holds.
-	mostSteps = 3000
+	// A word's search ends after mostSteps, or after hurriedSteps once the text has used up textSteps.
+	mostSteps, textSteps, hurriedSteps = 3000, 500_000, 30
 )
 
 // candidate is a reading of a word. Its node is the root when it is not in the lexicon.
@@ -44,7 +44,8 @@ type decoder struct {
 	trial []byte
 	found []candidate
 	bound float32
-	steps int
+	// steps counts over all words, and lastStep ends the present search.
+	steps, lastStep int
 }
 
 // candidates returns the readings of a word of at most longestWord characters, best first.
@@ -60,7 +61,10 @@ func (d *decoder) candidates(text string) []candidate {
 	for i := len(d.glyphs) - 1; i >= 0; i-- {
 		d.least[i] = d.least[i+1] + d.options[i][0].cost
 	}
-	d.found, d.bound, d.steps = nil, 1e9, 0
+	d.found, d.bound, d.lastStep = nil, 1e9, d.steps+mostSteps
+	if d.steps > textSteps {
+		d.lastStep = d.steps + hurriedSteps
+	}
 	d.offer(d.unlisted())
 	if number, ok := d.number(); ok {
 		d.offer(number)
@@ -85,16 +89,18 @@ func (d *decoder) appendOptions(options []option, r rune) []option {
 	case !d.wild && g.plain != "":
 		extra = tamePenalty
 	}
-	if g.plain != "" {
-		options = append(options, option{g.plain, plainCost}, option{otherReading(r, g.plain), plainCost + 1.5})
-	}
 	for _, o := range g.options {
 		options = append(options, option{o.text, o.cost + extra})
+	}
+	if g.plain != "" {
+		for _, o := range [...]option{{g.plain, plainCost}, {otherReading(r, g.plain), plainCost + 1.5}} {
+			at, _ := slices.BinarySearchFunc(options, o, func(a, b option) int { return cmp.Compare(a.cost, b.cost) })
+			options = slices.Insert(options, at, o)
+		}
 	}
 	if len(options) == 0 {
 		return append(options, option{string(r), anyCost})
 	}
-	slices.SortStableFunc(options, func(a, b option) int { return cmp.Compare(a.cost, b.cost) })
 	return options
 }
 
@@ -137,7 +143,7 @@ func (d *decoder) descend(node lexicon.Node, at int, cost float32) {
 		}
 		return
 	}
-	if d.steps++; d.steps > mostSteps {
+	if d.steps++; d.steps > d.lastStep {
 		return
 	}
 	length := len(d.trial)
@@ -148,11 +154,12 @@ func (d *decoder) descend(node lexicon.Node, at int, cost float32) {
 		}
 	}
 	floor := cost + d.least[at+1]
+	children := node.Letters()
 	for _, o := range d.options[at] {
 		if floor+o.cost+node.Best() >= d.bound {
 			break
 		}
-		next := node.Next(o.text[0])
+		next := children.Next(o.text[0])
 		for i := 1; i < len(o.text) && next != lexicon.Root; i++ {
 			next = next.Next(o.text[i])
 		}
@@ -219,6 +226,9 @@ func (d *decoder) unlisted() candidate {
 		}
 		best := option{cost: 1e9}
 		for _, o := range options {
+			if o.cost >= best.cost {
+				break
+			}
 			cost := o.cost + caseCost(text, o.text[0])
 			if isDigit(b) && isDigit(o.text[0]) {
 				cost += digitCost
@@ -238,13 +248,15 @@ func (d *decoder) unlisted() candidate {
 // number reads the glyphs as digits, if each can be one.
 func (d *decoder) number() (candidate, bool) {
 	c := candidate{cost: numberCost}
+	d.trial = d.trial[:0]
 	for _, options := range d.options[:len(d.glyphs)] {
 		i := slices.IndexFunc(options, func(o option) bool { return isDigit(o.text[0]) })
 		if i < 0 {
 			return c, false
 		}
-		c.text, c.cost = c.text+options[i].text, c.cost+options[i].cost+digitCost
+		d.trial, c.cost = append(d.trial, options[i].text...), c.cost+options[i].cost+digitCost
 	}
+	c.text = string(d.trial)
 	return c, true
 }
 

@@ -139,12 +139,23 @@ func isLetter(c byte) bool { return isLower(c | 0x20) }
 func isLower(c byte) bool  { return 'a' <= c && c <= 'z' }
 func isUpper(c byte) bool  { return 'A' <= c && c <= 'Z' }
 func isDigit(c byte) bool  { return '0' <= c && c <= '9' }
-func isMark(r rune) bool   { return r >= 0x300 && unicode.IsMark(r) }
+func isMark(r rune) bool   { return r >= 0x300 && (r < 0x370 || r > 0x482) && unicode.IsMark(r) }
 
-// isASCII reports whether s is ASCII without stray control characters.
+// isTypographic reports whether s is printable ASCII but for the quotes, dashes and lone emoji of everyday English.
+func isTypographic(s string) bool {
+	for _, r := range s {
+		plain := ' ' <= r && r <= '~' || '\t' <= r && r <= '\r'
+		if !plain && r != '\u00A0' && r != '£' && (r < '‐' || r > '…') && (r < '🌀' || r > '🫸') {
+			return false
+		}
+	}
+	return true
+}
+
+// isASCII reports whether s is ASCII.
 func isASCII(s string) bool {
 	for i := range len(s) {
-		if c := s[i]; c-' ' > '~'-' ' && c-'\t' > '\r'-'\t' {
+		if s[i] >= utf8.RuneSelf {
 			return false
 		}
 	}

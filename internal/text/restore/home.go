@@ -121,6 +121,9 @@ func (h *home) restore(words []word) (edits []edit, others []word) {
 	}
 	m := readingOfM(own)
 	for _, w := range own {
+		if w.letters[h.script] == w.length && w.letters[noScript] == 0 {
+			continue
+		}
 		// A single wrong letter is a slip of the keyboard layout.
 		e := edit{w.start, w.end, h.spell(w, planted, m), Lookalike, doubtful}
 		switch mixed := w.letters[h.script] > 0 && w.scripts() > 1; {

@@ -24,6 +24,9 @@ func isInvisible(r rune) bool {
 	if r < 0xAD {
 		return r < '\t' || '\r' < r && r < ' ' || r == 0x7F
 	}
+	if 0x34F < r && r < 0x600 {
+		return false
+	}
 	return unicode.In(r, unicode.Cf, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point) &&
 		!unicode.Is(unicode.Prepended_Concatenation_Mark, r)
 }

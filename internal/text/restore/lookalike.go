@@ -14,9 +14,7 @@ import (
 
 // readLookalikes replaces planted letters and false accents, toward the script that the text is written in.
 func readLookalikes(s string, obfuscated bool) []edit {
-	if !strings.ContainsFunc(s, func(r rune) bool {
-		return r >= utf8.RuneSelf && (isAlphabetic(r) || r < 0x2000 && isMark(r) || mayBePlanted(r))
-	}) {
+	if !strings.ContainsFunc(s, mayBePlanted) {
 		return nil
 	}
 	words := splitWords(s)
@@ -41,7 +39,8 @@ func readLookalikes(s string, obfuscated bool) []edit {
 
 // mayBePlanted lets texts whose only odd characters are punctuation and emoji skip the glyph table.
 func mayBePlanted(r rune) bool {
-	return r < 0x2000 && r > 0xA0 && r != '£' && r != '©' && r != '®' || 0x2C00 <= r && r < 0x2E00 || 0xA4D0 <= r && r < 0xAC00
+	return r < 0x2000 && r > 0xA0 && r != '£' && r != '©' && r != '®' || 0x2C00 <= r && r < 0x2E00 || 0xA4D0 <= r && r < 0xAC00 ||
+		r >= 0x2000 && isAlphabetic(r)
 }
 
 // survey is what the words of a text say about it as a whole.
@@ -173,7 +172,7 @@ func accentScore(w *word) int {
 	return 2
 }
 
-func keepsAccents(w *word) bool { return loanwords()[strings.ToLower(w.text)] }
+func keepsAccents(w *word) bool { return loanwords()[strings.ToLower(foldTwins(w.text))] }
 
 // isWild reports whether letters were swapped for anything roughly like them, so that the plain readings mislead.
 func (v *survey) isWild() bool {
@@ -192,12 +191,12 @@ func (v *survey) read(s string, words []word, wild bool) []string {
 		case w.ascii && (!d.swapsASCII || w.letters[noScript] > 1 || w.length == 0), isNative(w):
 		case w.length == 0 && !wild, w.letters[distant] == w.length && !wild:
 		case !wild && w.letters[latin] == 0 && w.scripts() == 1 && !w.node.IsWord() && foldTwins(w.text) != plainText(w.text):
-		case v.isForeign() || w.length+w.letters[noScript] > longestWord || !wild && !w.node.IsWord() && fitsAlphabet(w.text):
+		case v.isForeign() || w.length+w.letters[noScript] > longestWord || !wild && (!w.node.IsWord() || keepsAccents(w)) && fitsAlphabet(w.text):
 			only.text = foldTwins(w.text)
 			if !fitsAlphabet(only.text) {
 				only.text = plainText(w.text)
 			}
-		case honest && !wild && (keepsAccents(w) || v.accents == 0 || w.capitalised() && v.accents < 2 || v.english == 0 && !v.proved):
+		case honest && !wild && (v.accents == 0 || w.capitalised() && v.accents < 2 || v.english == 0 && !v.proved):
 		default:
 			lattice[i] = d.candidates(w.text)
 			continue

@@ -28,7 +28,7 @@ func Text(s string) Result {
 	}
 	for range mostRounds {
 		stages := allStages
-		if isASCII(result.Text) {
+		if isTypographic(result.Text) {
 			stages = asciiStages
 		}
 		changed := false

@@ -136,5 +136,8 @@ func wholeWords(original string, changes []Change) []Change {
 }
 
 func inWord(r rune) bool {
-	return r != utf8.RuneError && unicode.In(r, unicode.L, unicode.M, unicode.N, unicode.Cf)
+	if r < utf8.RuneSelf {
+		return isLetter(byte(r)) || isDigit(byte(r))
+	}
+	return unicode.In(r, unicode.L, unicode.M, unicode.N, unicode.Cf)
 }

@@ -24,21 +24,45 @@ func joinSpaced(s string, _ bool) []edit {
 	var stack [16]int
 	proved := false
 	for at := 0; at < len(s); {
-		if at+1 < len(s) && isLetter(s[at]) && isLetter(s[at+1]) {
-			for at < len(s) && isLetter(s[at]) {
-				at++
-			}
+		if next := skipWord(s, at); next > at {
+			at = next
 			continue
 		}
 		starts, end := spacedRow(s, at, stack[:0])
 		if len(starts) >= 2 && (len(starts) >= 4 || proved) && !links.cover(at) && !links.cover(end-1) {
 			if row := joinRow(s, starts, end); len(row) > 0 {
 				edits, proved = append(edits, row...), proved || row[0].certainty != doubtful
+				at = end
+				continue
 			}
 		}
-		at = end
+		// The last letter may start a row with another separator, as in "a p.r.i.z.e".
+		if at = end; len(starts) >= 2 {
+			at = starts[len(starts)-1]
+		}
 	}
 	return edits
+}
+
+// skipWord passes quickly over what cannot start a row: ASCII punctuation, or two letters and the rest of their word.
+func skipWord(s string, at int) int {
+	end, count := at, 0
+	for ; end < len(s); count++ {
+		if c := s[end]; isLetter(c) || isDigit(c) {
+			end++
+		} else if r, size := utf8.DecodeRuneInString(s[end:]); c >= utf8.RuneSelf && scriptOf(r) != noScript {
+			end += size
+		} else {
+			break
+		}
+	}
+	switch {
+	case count == 0 && s[at] < utf8.RuneSelf:
+		return at + 1
+	case count == 1:
+		return at
+	}
+	return end
 }
 
 // loneLetter returns the end of the letter or digit at a position, or the position if a longer word is there.

@@ -79,6 +79,9 @@ func newWord(s string, start, end int) word {
 		w.length++
 	}
 	w.length -= w.letters[noScript]
+	if isNative(&w) {
+		return w
+	}
 	w.node = lexicon.Find(strings.TrimSuffix(plainText(spelling), "'s"))
 	return w
 }
@@ -86,7 +89,7 @@ func newWord(s string, start, end int) word {
 // isLetterLike reports whether a symbol is used for a letter, as € is for e.
 func isLetterLike(r rune) bool {
 	const usualCost = 6
-	if r < utf8.RuneSelf || r > 0x2FFF || strings.ContainsRune("×°±²³¹©®™½¾´¨¸¯ʼ", r) || unicode.IsPunct(r) && r != '¡' || unicode.IsSpace(r) {
+	if r < utf8.RuneSelf || r > 0x33FF || strings.ContainsRune("×°±²³¹©®™½¾´¨¸¯ʼ", r) || unicode.IsPunct(r) && r != '¡' || unicode.IsSpace(r) {
 		return false
 	}
 	g := glyphOf(r)

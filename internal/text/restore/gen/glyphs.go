@@ -20,7 +20,7 @@ const targets = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
 // customary lists readings that people use and Unicode does not record, as a glyph and then its reading.
 const customary = `ßB þp ðd æae ÆAE œoe ŒOE ŋn ĸk ſf ƒf ɛe ɵo ɔc əe ǝe ɩi ʋv ʊu ƅb ƿp ƨs ɑa ƐE ƩE ÞP ÐD ȷj ʃf µu
 	βB γy δd εe ηn θo ιi κk μu πn ςc τt χx ωw ϵe ΔA ΛA ΣE ΘO ΩO ΞE ΠN
-	бb вb гr дd зe иn кk лn мm нh пn тt цu чy шw щw ъb ьb эe яr єe ѡw ԋh ԃd ӏl ЄE ИN ЯR ПN ШW ДA ЦU
+	бb вb гr дd зe иn кk лn мm нh пn тt цu чy шw щw ъb ьb эe яr єe ѡw ԋh ԃd ЄE ИN ЯR ПN ШW ДA ЦU
 	€e £L ¢c ¥Y ¡i §S ∂d ∈e ℮e †t ղn ռn աw`
 
 // Classes of glyph, as the restorer reads them.
@@ -51,10 +51,11 @@ func withoutMarks(s string) string {
 func plainReadings() map[rune]reading {
 	readings := map[rune]reading{}
 	add := func(r rune, class, text string) {
-		if _, known := readings[r]; !known && r > unicode.MaxASCII && !unicode.IsMark(r) && alphanumeric.MatchString(text) {
+		if _, known := readings[r]; !known && r > unicode.MaxASCII && alphanumeric.MatchString(text) {
 			readings[r] = reading{class, text}
 		}
 	}
+	add('ӏ', twin, "l")
 	for entry := range strings.FieldsSeq(customary) {
 		add([]rune(entry)[0], similar, string([]rune(entry)[1:]))
 	}
@@ -68,6 +69,9 @@ func plainReadings() map[rune]reading {
 				text = strings.ToLower(text)
 			}
 			add(r, class, text)
+		}
+		if letter, ok := strings.CutPrefix(runenames.Name(r), "COMBINING LATIN SMALL LETTER "); ok && len(letter) == 1 {
+			add(r, similar, strings.ToLower(letter))
 		}
 		if ligature := withoutMarks(norm.NFKC.String(string(r))); unicode.IsLetter(r) && len(ligature) > 1 {
 			add(r, similar, ligature)
@@ -88,13 +92,19 @@ func plainReadings() map[rune]reading {
 		} else if text == "l" && unicode.IsUpper(r) {
 			text = "I"
 		}
-		if r < 0x1D400 && (len(text) == 1 || unicode.IsLetter(r)) {
+		if r < 0x1D400 && !unicode.IsMark(r) && (len(text) == 1 || unicode.IsLetter(r)) {
 			add(r, class, text)
 		}
 	}
 	for r := range rune(0x2000) {
-		if base := []rune(norm.NFD.String(string(r))); len(base) > 1 {
+		if base := []rune(norm.NFD.String(string(r))); len(base) > 1 && !unicode.IsMark(r) {
 			add(r, accented, readings[base[0]].text)
+		}
+	}
+	// The name-based generator writes letters as the vowel signs that are named after them.
+	for _, row := range table("viper_dces") {
+		if r := []rune(codePoints(row[1]))[0]; unicode.IsMark(r) {
+			add(r, similar, row[0])
 		}
 	}
 	return readings

@@ -2,16 +2,15 @@ package main
 
 import (
 	_ "embed"
-	"encoding/json"
 	"maps"
 	"math"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/wary/wary/internal/labelled"
 	"github.com/wary/wary/internal/text/lexicon"
 )
 
@@ -68,13 +67,10 @@ func wordCosts() map[string]float64 {
 
 func corpusCounts() (counts map[string]float64, total float64) {
 	counts = map[string]float64{}
-	for _, path := range must(filepath.Glob(filepath.Join(*corpus, "*", "*.jsonl"))) {
-		for line := range strings.Lines(string(must(os.ReadFile(path)))) {
-			var record struct {
-				Text, Lang string
-				Turns      []struct{ Text string }
-			}
-			if json.Unmarshal([]byte(line), &record) != nil || record.Lang != "" && record.Lang != "en" {
+	glob := func(folder string) []string { return must(filepath.Glob(filepath.Join(*corpus, folder, "*.jsonl"))) }
+	for _, path := range slices.Concat(glob("messages"), glob("dialogues")) {
+		for _, record := range must(labelled.Load(path)) {
+			if record.Split == labelled.Test || record.Lang != "" && record.Lang != "en" {
 				continue
 			}
 			for _, turn := range record.Turns {
