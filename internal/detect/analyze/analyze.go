@@ -12,7 +12,6 @@ import (
 	"github.com/wary/wary/internal/detect/link"
 	"github.com/wary/wary/internal/message"
 	"github.com/wary/wary/internal/ml/nn"
-	"github.com/wary/wary/internal/text/language"
 	"github.com/wary/wary/internal/text/secret"
 	"github.com/wary/wary/internal/text/token"
 )
@@ -138,7 +137,7 @@ func (a *Analyzer) skim(p *nn.Pass, drafts []draft, findings []Findings) {
 			d, f, w := &drafts[jobs[i].draft], &findings[jobs[i].draft], jobs[i].Window
 			keepTags(d.tags, w, prediction.Tags)
 			if d.rank(w, prediction.Logits, f.Reports) {
-				f.Reading = a.fast.interpret(prediction.Logits, d.cues(w, prediction.Scores, prediction.Logits), language.IsEnglish(d.textOf(w)))
+				f.Reading = a.fast.interpret(prediction.Logits, d.cues(w, prediction.Scores, prediction.Logits), d.english(w, prediction.Scores))
 			}
 		}
 		jobs, passages, held = jobs[:0], passages[:0], 0
@@ -198,8 +197,8 @@ func (a *Analyzer) study(p *nn.Pass, d *draft, f *Findings) error {
 		keepTags(d.tags, w.Window, prediction.Tags)
 		if d.rank(w.Window, prediction.Logits, f.Reports) {
 			// An encoder spreads a cue over every token, so the fast model says where it lies.
-			where := d.cues(w.Window, a.fast.Predict(p, passage)[0].Scores, prediction.Logits)
-			f.Reading = deep.interpret(prediction.Logits, where, language.IsEnglish(d.textOf(w.Window)))
+			scores := a.fast.Predict(p, passage)[0].Scores
+			f.Reading = deep.interpret(prediction.Logits, d.cues(w.Window, scores, prediction.Logits), d.english(w.Window, scores))
 		}
 	}
 	return nil

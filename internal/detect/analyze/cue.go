@@ -5,11 +5,15 @@ import (
 
 	"github.com/wary/wary/internal/message"
 	"github.com/wary/wary/internal/ml/kernel"
+	"github.com/wary/wary/internal/text/language"
 	"github.com/wary/wary/internal/text/token"
 )
 
 // cueReach is how many words on each side of the strongest one a cue may show.
 const cueReach = 5
+
+// languageReach is how many tokens on each side of it are enough to tell their language.
+const languageReach = 16
 
 // cues finds the phrase behind the attack head, and behind each term that the logits assert.
 func (d *Document) cues(w Window, scores kernel.Matrix, logits []float32) *cues {
@@ -23,12 +27,22 @@ func (d *Document) cues(w Window, scores kernel.Matrix, logits []float32) *cues 
 	return &found
 }
 
+// english reports whether a window is in English, or at least its worst stretch is, so foreign padding buys nothing.
+func (d *Document) english(w Window, scores kernel.Matrix) bool {
+	if language.IsEnglish(d.textOf(w)) {
+		return true
+	}
+	peak := d.peak(w, scores, attackColumn)
+	near := w.overlap(Window{peak - languageReach, peak + languageReach})
+	return near != w && language.IsEnglish(d.textOf(near))
+}
+
 // peak returns the token that adds most to a logit, preferring a word to a mark.
 func (d *Document) peak(w Window, scores kernel.Matrix, column int) int {
 	best, bestScore := w.First, float32(-1e9)
 	for i, t := range d.Tokens[w.First:w.End] {
 		score := scores.Row(i)[column]
-		if t.Shape == token.Mark {
+		if t.Shape == token.Mark || t.Shape == shapeQuotation {
 			score -= 100
 		}
 		if score > bestScore {

@@ -52,7 +52,9 @@ func (e *Encoder) Read(m *message.Message) Document {
 		if text == "" {
 			continue
 		}
-		if len(d.Tokens) > 0 {
+		if len(d.Tokens) > 0 && i == quotedPart {
+			d.Tokens = append(d.Tokens, e.QuotationBreak)
+		} else if len(d.Tokens) > 0 {
 			d.Tokens = append(d.Tokens, e.fieldBreak)
 		}
 		p := &d.parts[i]

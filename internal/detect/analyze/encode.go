@@ -13,6 +13,7 @@ const (
 	shapeEmail
 	shapePhone
 	shapeOpaque
+	shapeQuotation
 )
 
 // longestMarkRun keeps rules, tables and rows of emoji from filling a window.
@@ -28,6 +29,8 @@ type Encoder struct {
 	reference int32
 	// fieldBreak goes between the parts of a message, and between the turns of a recap.
 	fieldBreak token.Token
+	// QuotationBreak goes before quoted text. Nothing that a sender types gets its shape.
+	QuotationBreak token.Token
 }
 
 // NewEncoder returns an encoder for a vocabulary.
@@ -42,9 +45,10 @@ func NewEncoder(v *token.Vocabulary) *Encoder {
 			indicator.IP:     {ID: v.ID("ip"), Shape: shapeOpaque},
 			indicator.Wallet: {ID: v.ID("wallet"), Shape: shapeOpaque},
 		},
-		numbers:    [...]int32{v.ID("100"), v.ID("1000"), v.ID("5000"), v.ID("000")},
-		reference:  v.ID("id"),
-		fieldBreak: token.Token{ID: v.ID("|"), Shape: token.Mark},
+		numbers:        [...]int32{v.ID("100"), v.ID("1000"), v.ID("5000"), v.ID("000")},
+		reference:      v.ID("id"),
+		fieldBreak:     token.Token{ID: v.ID("|"), Shape: token.Mark},
+		QuotationBreak: token.Token{ID: v.ID(">"), Shape: shapeQuotation},
 	}
 }
 

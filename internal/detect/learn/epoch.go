@@ -2,7 +2,6 @@ package learn
 
 import (
 	"math/rand/v2"
-	"slices"
 
 	"github.com/wary/wary/internal/detect/analyze"
 	"github.com/wary/wary/internal/text/tagger"
@@ -23,30 +22,20 @@ const (
 	linksLost    = 0.15
 	wordsLost    = 0.3
 	wordLost     = 0.08
-	padded       = 0.06
 )
 
 func drawEpoch(model *analyze.Model, pools []pool, rng *rand.Rand) []tagger.Example {
-	var examples, honest []tagger.Example
+	var examples []tagger.Example
 	for _, p := range pools {
 		var order []int
 		for i := range p.draws {
 			if i%len(p.examples) == 0 {
 				order = rng.Perm(len(p.examples))
 			}
-			e := damage(p.examples[order[i%len(order)]], model.Vocabulary, rng)
-			examples = append(examples, e)
-			if attack := e.Targets[analyze.HeadAttack]; attack != nil && attack[0] < 0.1 {
-				honest = append(honest, e)
-			}
+			examples = append(examples, damage(p.examples[order[i%len(order)]], model.Vocabulary, rng))
 		}
 	}
-	for i, e := range examples {
-		if len(honest) > 0 && e.Targets[analyze.HeadAttack] != nil && rng.Float64() < padded {
-			examples[i] = pad(e, honest[rng.IntN(len(honest))], rng)
-		}
-	}
-	return examples
+	return append(examples, splice(model, examples, rng)...)
 }
 
 func damage(e tagger.Example, v *token.Vocabulary, rng *rand.Rand) tagger.Example {
@@ -73,15 +62,4 @@ func damage(e tagger.Example, v *token.Vocabulary, rng *rand.Rand) tagger.Exampl
 		return e
 	}
 	return damaged
-}
-
-// pad surrounds an example with honest words, which must not change whether it is an attack.
-func pad(e, filler tagger.Example, rng *rand.Rand) tagger.Example {
-	room := analyze.WindowTokens - len(e.Tokens)
-	if reports := filler.Targets[analyze.HeadReports]; room <= 0 || reports != nil && reports[0] > 0.5 {
-		return e
-	}
-	words := filler.Tokens[:min(room, len(filler.Tokens))]
-	cut := []int{0, len(words), rng.IntN(len(words) + 1)}[rng.IntN(3)]
-	return tagger.Example{Tokens: slices.Concat(words[:cut], e.Tokens, words[cut:]), Targets: e.Targets[:analyze.HeadAttack+1]}
 }
