@@ -8,6 +8,7 @@ package wary
 import (
 	"sync"
 
+	"github.com/wary/wary/internal/config"
 	"github.com/wary/wary/internal/detect/analyze"
 	"github.com/wary/wary/internal/detect/history"
 	"github.com/wary/wary/internal/detect/judge"
@@ -47,6 +48,8 @@ type Options struct {
 	Effort string
 	// SuspiciousThreshold and AttackThreshold are the risks from which a message gets each level.
 	SuspiciousThreshold, AttackThreshold float64
+	// Config is a TOML file as the command takes it. Its organization, trust, campaigns and rules tables are read.
+	Config string
 }
 
 // Scanner judges messages, and keeps their history in bounded memory. It is safe for concurrent use.
@@ -58,10 +61,18 @@ type Scanner struct {
 
 // New returns a scanner with no history.
 func New(options Options) (*Scanner, error) {
-	e, err := engine.New(engine.Options{
+	file, err := config.Load(options.Config)
+	if err != nil {
+		return nil, err
+	}
+	configured := engine.Options{
 		Model: options.Model, Effort: analyze.Effort(options.Effort),
 		Judge: judge.Settings{Suspicious: options.SuspiciousThreshold, Attack: options.AttackThreshold},
-	})
+	}
+	if err := configured.Configure(file, engine.Files{}); err != nil {
+		return nil, err
+	}
+	e, err := engine.New(configured)
 	if err != nil {
 		return nil, err
 	}

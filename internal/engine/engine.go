@@ -37,6 +37,14 @@ func New(options Options) (*Engine, error) {
 	return &Engine{analyzer, j}, nil
 }
 
+// With returns an engine that shares e's models and judges by other settings.
+func (e *Engine) With(settings judge.Settings) (*Engine, error) {
+	j, err := judge.New(settings)
+	other := *e
+	other.judge = j
+	return &other, err
+}
+
 // Analyze does the part of the work that needs no history. It is most of the work, and a batch makes it faster.
 // The messages must be within the limits that read.Bound sets.
 func (e *Engine) Analyze(messages []message.Message) ([]analyze.Findings, error) {
@@ -45,6 +53,11 @@ func (e *Engine) Analyze(messages []message.Message) ([]analyze.Findings, error)
 
 // Decide judges an analyzed message after what the store holds, and adds the message to it. It uses the findings up.
 func (e *Engine) Decide(m *message.Message, f *analyze.Findings, store history.Store) (message.Verdict, error) {
+	if history.IsIndependent(m) {
+		v, _ := e.judge.Judge(m, f, history.Snapshot{})
+		finish(m, &v)
+		return v, nil
+	}
 	var snapshot history.Snapshot
 	records := snapshot.Records(m, f)
 	err := store.Load(records)
@@ -56,11 +69,14 @@ func (e *Engine) Decide(m *message.Message, f *analyze.Findings, store history.S
 			return message.Verdict{}, err
 		}
 	}
-	var v message.Verdict
-	v, snapshot = e.judge.Judge(m, f, snapshot)
-	v.Action, v.Advice = action(&v), reply.Advice(&v)
+	v, next := e.judge.Judge(m, f, snapshot)
+	finish(m, &v)
+	return v, store.Save(snapshot.Advance(&next, records))
+}
+
+func finish(m *message.Message, v *message.Verdict) {
+	v.Action, v.Advice = action(v), reply.Advice(v)
 	v.CountPoints(m)
-	return v, store.Save(records)
 }
 
 func action(v *message.Verdict) message.Action {

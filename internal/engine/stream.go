@@ -32,6 +32,17 @@ type batch struct {
 
 // Stream analyzes messages on all cores and judges them in order, in bounded memory.
 func (e *Engine) Stream(messages iter.Seq[message.Message], store history.Store, sink Sink) error {
+	return e.Walk(messages, func(m *message.Message, f *analyze.Findings) error {
+		v, err := e.Decide(m, f, store)
+		if err != nil {
+			return err
+		}
+		return sink.Write(m, &v)
+	}, sink.Flush)
+}
+
+// Walk analyzes messages on all cores and visits them in order. It calls pause whenever it may have to wait for more.
+func (e *Engine) Walk(messages iter.Seq[message.Message], visit func(*message.Message, *analyze.Findings) error, pause func() error) error {
 	stop := make(chan struct{})
 	defer close(stop)
 	var latest time.Time
@@ -45,15 +56,11 @@ func (e *Engine) Stream(messages iter.Seq[message.Message], store history.Store,
 				m.Time = latest
 			}
 			latest = m.Time
-			v, err := e.Decide(m, &b.findings[i], store)
-			if err == nil {
-				err = sink.Write(m, &v)
-			}
-			if err != nil {
+			if err := visit(m, &b.findings[i]); err != nil {
 				return err
 			}
 		}
-		if err := sink.Flush(); err != nil {
+		if err := pause(); err != nil {
 			return err
 		}
 	}

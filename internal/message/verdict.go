@@ -46,12 +46,29 @@ type Verdict struct {
 	// LeakRisk is the probability that the conversation ends in a leak if nobody steps in.
 	LeakRisk float64 `json:"leak_risk,omitempty"`
 	// Ledger lists what was asked for and given so far. It is set when the conversation is risky.
-	Ledger   *Ledger `json:"ledger,omitempty"`
-	Campaign string  `json:"campaign,omitempty"`
-	Action   Action  `json:"action"`
+	Ledger *Ledger `json:"ledger,omitempty"`
+	// Components are set for an outsider's message.
+	Components Components `json:"components,omitzero"`
+	// Relation is how the sender stands to the reader, such as "contact" or "stranger", and is empty when that is unknown.
+	Relation string `json:"relation,omitempty"`
+	// Standing is "blocked", "bad", "allowed", "good" or "member" when lists, rulings or the organisation know the sender.
+	Standing string `json:"standing,omitempty"`
+	// Group is shared by lures that look alike. Campaign is the same id, once the group has reached enough people, so
+	// Group finds a campaign's first messages.
+	Group    string `json:"group,omitempty"`
+	Campaign string `json:"campaign,omitempty"`
+	Action   Action `json:"action"`
 	// Advice tells the reader what to do, and is empty when the message is safe.
 	Advice   string     `json:"advice,omitempty"`
 	Evidence []Evidence `json:"evidence"`
+}
+
+// Components are SEAD's three scores. Each lies between 0 and 1, and rises with the threat.
+type Components struct {
+	Source float64 `json:"source"`
+	// Graph is nil when nothing is known of how the sender stands to the reader.
+	Graph *float64 `json:"graph"`
+	Text  float64  `json:"text"`
 }
 
 // Intent is what a message tries to do, honest or not.

@@ -2,8 +2,13 @@
 package history
 
 import (
+	"slices"
+
 	"github.com/wary/wary/internal/detect/analyze"
+	"github.com/wary/wary/internal/detect/campaign"
 	"github.com/wary/wary/internal/detect/dialogue"
+	"github.com/wary/wary/internal/detect/social"
+	"github.com/wary/wary/internal/detect/trust"
 	"github.com/wary/wary/internal/message"
 )
 
@@ -11,7 +16,24 @@ import (
 type Snapshot struct {
 	Conversation dialogue.Conversation
 	Thread       dialogue.Thread
+	Room         social.Room
+	// Reader is the message's first recipient.
+	Sender, Reader Person
+	Buckets        []campaign.Bucket
+
+	// Approach and Print are not stored. Records works them out from the message, as it needs them for the keys.
+	Approach social.Approach
+	Print    campaign.Print
 }
+
+// Person is the record of one account, whichever source it writes in.
+type Person struct {
+	social.Person
+	trust.Standing
+}
+
+// MaxRecords is the most records that one message has.
+const MaxRecords = 5 + campaign.MaxBuckets
 
 // Key names a record. Stored databases hold these, so a kind is never renamed.
 type Key struct{ Kind, ID string }
@@ -30,16 +52,69 @@ type Store interface {
 	Save([]Record) error
 }
 
-// Records lists the parts of s that a message reads and changes. A message without a conversation and a sender has none.
-func (s *Snapshot) Records(m *message.Message, _ *analyze.Findings) []Record {
-	if m.Conversation == "" && m.Sender == "" {
+// IsIndependent reports whether a message has neither a conversation nor a sender, and so no records.
+func IsIndependent(m *message.Message) bool { return m.Conversation == "" && m.Sender == "" }
+
+// Records lists the parts of an empty snapshot that a message reads and may change. No key comes twice.
+func (s *Snapshot) Records(m *message.Message, f *analyze.Findings) []Record {
+	if IsIndependent(m) {
 		return nil
 	}
 	conversation := ConversationOf(m)
-	records := []Record{{Key{"conversation", conversation}, &s.Conversation}}
+	s.Approach = social.NewApproach(m, conversation)
+	records := append(make([]Record, 0, MaxRecords), Record{Key{"conversation", conversation}, &s.Conversation})
 	if !m.Own {
 		records = append(records, Record{Key{"thread", conversation + "\x1f" + m.Sender}, &s.Thread})
 	}
+	if m.Conversation != "" {
+		records = append(records, Record{Key{"room", conversation}, &s.Room})
+	}
+	if s.Approach.Sender != 0 {
+		records = append(records, personRecord(s.Approach.Sender, &s.Sender))
+		if len(s.Approach.Readers) > 0 {
+			records = append(records, personRecord(s.Approach.Readers[0], &s.Reader))
+		}
+	}
+	if campaign.Applies(m, f) {
+		s.Print = campaign.NewPrint(m, f)
+		records, s.Buckets = appendBuckets(records, &s.Print)
+	}
+	return records
+}
+
+func personRecord(id social.ID, p *Person) Record { return Record{Key{"person", id.String()}, p} }
+
+func appendBuckets(records []Record, p *campaign.Print) ([]Record, []campaign.Bucket) {
+	keys := p.Keys()
+	buckets := make([]campaign.Bucket, len(keys))
+	for i, key := range keys {
+		records = append(records, Record{Key{"bucket", key}, &buckets[i]})
+	}
+	return records, buckets
+}
+
+// Advance replaces s with the snapshot that the judge returned, and cuts s's records down to those that changed.
+func (s *Snapshot) Advance(next *Snapshot, records []Record) []Record {
+	buckets := s.Buckets
+	records = slices.DeleteFunc(records, func(r Record) bool {
+		switch r.Value {
+		case &s.Conversation:
+			return s.Conversation == next.Conversation
+		case &s.Thread:
+			return false
+		case &s.Room:
+			return slices.Equal(s.Room.Members, next.Room.Members)
+		case &s.Sender:
+			return s.Sender.Equal(&next.Sender.Person)
+		case &s.Reader:
+			return s.Reader.Equal(&next.Reader.Person)
+		}
+		// The judge either leaves the buckets alone or replaces them all.
+		return &buckets[0] == &next.Buckets[0]
+	})
+	copy(buckets, next.Buckets)
+	*s = *next
+	s.Buckets = buckets
 	return records
 }
 

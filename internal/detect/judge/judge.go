@@ -41,6 +41,11 @@ func (t *tally) raise(code, detail string, floor float64, span message.Span) {
 	}
 }
 
+// lower adds evidence that brings the tally under a ceiling, if it is not.
+func (t *tally) lower(code, detail string, ceiling float64) {
+	t.add(code, detail, min(ceiling-t.logit, 0), message.Span{})
+}
+
 // Judge returns the verdict on a message, and the history after it. The verdict's offsets count bytes, and it has no
 // action yet.
 func (j *Judge) Judge(m *message.Message, f *analyze.Findings, h history.Snapshot) (message.Verdict, history.Snapshot) {
@@ -54,6 +59,7 @@ func (j *Judge) Judge(m *message.Message, f *analyze.Findings, h history.Snapsho
 	} else {
 		t = j.outsider(m, f, &h, &v)
 	}
+	learn(m, &h)
 	if m.Unreadable != "" {
 		t.add(CodeUnreadable, "Could not be read in full: "+m.Unreadable+".", max(Logit(j.settings.Suspicious)-t.logit+1e-9, 0), message.Span{})
 	}

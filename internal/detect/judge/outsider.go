@@ -75,14 +75,17 @@ func (j *Judge) outsider(m *message.Message, f *analyze.Findings, h *history.Sna
 	if earlier.Escalates(&turn) {
 		t.add("escalation", "Moves on to a bigger ask, and presses for it.", escalationWeight, words)
 	}
+	source := j.weighSource(m, f, h, v, &t)
 	turn.Judged = t.logit
 	if peak := earlier.Peak(); turn.Asks != 0 && peak >= Logit(j.settings.Suspicious) {
 		t.raise("earlier_risk", "Asks for something, and the sender's earlier messages were risky.", peak-inheritedLoss, words)
 	}
+	exempt := j.conclude(m, f, h, v, &t, &source)
+	turn.Judged = min(turn.Judged, t.logit)
 
 	h.Thread = h.Thread.With(turn)
 	h.Conversation = h.Conversation.Heard(hash(m.Sender), &turn, nn.Sigmoid(t.logit), v.Class)
-	if j.settings.Leak > 0 && turn.Asks != 0 && h.Conversation.Suspect == hash(m.Sender) && h.Conversation.LeakRisk() >= j.settings.Leak {
+	if !exempt && j.settings.Leak > 0 && turn.Asks != 0 && h.Conversation.Suspect == hash(m.Sender) && h.Conversation.LeakRisk() >= j.settings.Leak {
 		t.raise("leak_likely", "This conversation is likely to end with something given away.", Logit(j.settings.Attack), words)
 	}
 	return t
