@@ -3,6 +3,7 @@ package labelled
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	"encoding/json"
 	"fmt"
@@ -23,20 +24,24 @@ const maxLine = 16 << 20
 // Load reads and checks the records of a JSON Lines file, which may be gzipped. A record without a source or a split
 // takes them from a file name such as source.dev.jsonl.
 func Load(path string) ([]Record, error) {
-	name := strings.Split(filepath.Base(path), ".")
+	source, _, _ := strings.Cut(filepath.Base(path), ".")
+	split := SplitOfFile(path)
 	var records []Record
 	err := Decode(path, func(r Record) error {
-		if r.Source == "" {
-			r.Source = name[0]
-		}
-		if r.Split == "" && len(name) > 2 && slices.Contains([]string{Train, Dev, Test}, name[1]) {
-			r.Split = name[1]
-		}
+		r.Source, r.Split = cmp.Or(r.Source, source), cmp.Or(r.Split, split)
 		r.Label = strings.ToLower(strings.TrimSpace(r.Label))
 		records = append(records, r)
 		return r.Check()
 	})
 	return records, err
+}
+
+// SplitOfFile returns the split in a file name such as source.dev.jsonl, or "".
+func SplitOfFile(path string) string {
+	if name := strings.Split(filepath.Base(path), "."); len(name) > 2 && slices.Contains(Splits, name[1]) {
+		return name[1]
+	}
+	return ""
 }
 
 // Decode calls visit with each line of a JSON Lines file, and adds the file and line to any error.
@@ -46,29 +51,44 @@ func Decode[T any](path string, visit func(T) error) error {
 		return err
 	}
 	defer file.Close()
-	var content io.Reader = file
-	if strings.HasSuffix(path, ".gz") {
-		if content, err = gzip.NewReader(file); err != nil {
-			return fmt.Errorf("%s: %w", path, err)
+	content, err := Unpack(path, file)
+	if err != nil {
+		return err
+	}
+	return Lines(path, content, func(_ int, line []byte) error {
+		if len(bytes.TrimSpace(line)) == 0 {
+			return nil
+		}
+		var value T
+		if err := json.Unmarshal(line, &value); err != nil {
+			return err
+		}
+		return visit(value)
+	})
+}
+
+// Unpack undoes the gzip of a file named .gz, and follows a byte-order mark.
+func Unpack(name string, content io.Reader) (_ io.Reader, err error) {
+	if strings.HasSuffix(name, ".gz") {
+		if content, err = gzip.NewReader(content); err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
 		}
 	}
-	lines := bufio.NewScanner(transform.NewReader(content, unicode.BOMOverride(transform.Nop)))
+	return transform.NewReader(content, unicode.BOMOverride(transform.Nop)), nil
+}
+
+// Lines calls visit with each line and its number, and adds the name and line to any error.
+func Lines(name string, content io.Reader, visit func(number int, line []byte) error) error {
+	lines := bufio.NewScanner(content)
 	lines.Buffer(nil, maxLine)
 	number := 1
 	for ; lines.Scan(); number++ {
-		if len(bytes.TrimSpace(lines.Bytes())) == 0 {
-			continue
-		}
-		var value T
-		if err = json.Unmarshal(lines.Bytes(), &value); err == nil {
-			err = visit(value)
-		}
-		if err != nil {
-			return fmt.Errorf("%s:%d: %w", path, number, err)
+		if err := visit(number, lines.Bytes()); err != nil {
+			return fmt.Errorf("%s:%d: %w", name, number, err)
 		}
 	}
 	if err := lines.Err(); err != nil {
-		return fmt.Errorf("%s:%d: %w", path, number, err)
+		return fmt.Errorf("%s:%d: %w", name, number, err)
 	}
 	return nil
 }

@@ -41,7 +41,7 @@ const owlTemplate = `{{define "classes"}}<owl:Class><owl:unionOf rdf:parseType="
 const dtdTemplate = `<!-- Stand-off annotations. Offsets count the code points of TEXT, end exclusive. -->
 <!ELEMENT corpus (passage*)>
 <!ELEMENT passage (TEXT, TAGS)>
-<!ATTLIST passage id CDATA #REQUIRED wary CDATA #IMPLIED>
+<!ATTLIST passage id CDATA #REQUIRED wary CDATA #IMPLIED exact CDATA #IMPLIED>
 <!ELEMENT TEXT (#PCDATA)>
 <!ELEMENT TAGS (IT | ENTERPRISE | PERSONAL | RELATION)*>
 {{- range $category, $labels := .Labels}}
@@ -52,6 +52,25 @@ const dtdTemplate = `<!-- Stand-off annotations. Offsets count the code points o
 <!ELEMENT RELATION EMPTY>
 <!ATTLIST RELATION from IDREF #REQUIRED to IDREF #REQUIRED type ({{.Relations}}) #REQUIRED>
 `
+
+const labelStudioTemplate = `<View>
+  <Labels name="spans" toName="text">
+    {{- range .Labels}}
+    <Label value="{{.}}"/>
+    {{- end}}
+  </Labels>
+  <Text name="text" value="$text"/>
+  <Choices name="label" toName="text" showInline="true"><Choice value="attack"/><Choice value="benign"/><Choice value="spam"/></Choices>
+  <Relations>{{range .Relations}}<Relation value="{{.}}"/>{{end}}</Relations>
+</View>
+`
+
+// WriteLabelStudio writes the labelling interface of a Label Studio project.
+func (o *Ontology) WriteLabelStudio(w io.Writer) error {
+	return template.Must(template.New("view").Parse(labelStudioTemplate)).Execute(w, map[string]any{
+		"Labels": append(o.under(Categories...), Categories...), "Relations": o.RelationNames(),
+	})
+}
 
 // WriteOWL writes the ontology as RDF/XML. Terms become SKOS labels.
 func (o *Ontology) WriteOWL(w io.Writer) error {

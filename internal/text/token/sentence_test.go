@@ -35,6 +35,7 @@ func TestSentences(t *testing.T) {
 func TestTreebank(t *testing.T) {
 	for text, want := range map[string]string{
 		"They'll pay $3,000.50, I can’t (cannot)...":      "They 'll pay $ 3,000.50 , I ca n’t ( can not ) ...",
+		"it 's do n't 'so'":                               "it 's do n't ' so '",
 		"Mr. O'Neil's one-time code,ok?":                  "Mr. O'Neil 's one-time code , ok ?",
 		"See https://a.example/x?y=1&z=2, example[.]com.": "See https://a.example/x?y=1&z=2 , example[.]com .",
 		"hi👨‍👩‍👧👍🏽 _url_ ann@b.example at 10:30--ok":      "hi 👨‍👩‍👧 👍🏽 _url_ ann@b.example at 10:30 -- ok",

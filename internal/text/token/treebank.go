@@ -39,6 +39,10 @@ func wordSize(s string) int {
 		if first == '.' || first == '-' {
 			return len(s) - len(strings.TrimLeft(s, s[:1]))
 		}
+		// A clitic that was cut off before stays whole.
+		if len(s) <= len("’ll") && cliticAt("x"+s) == 1 {
+			return len(s)
+		}
 		mark, _, _, _ := uniseg.FirstGraphemeClusterInString(s, -1)
 		return len(mark)
 	}
