@@ -3,6 +3,7 @@ package learn
 
 import (
 	"github.com/wary/wary/internal/ml/train"
+	"github.com/wary/wary/internal/ml/tune"
 	"github.com/wary/wary/internal/text/tagger"
 )
 
@@ -23,6 +24,8 @@ type Recipe struct {
 	Network     tagger.Design      `toml:"network"`
 	Training    train.Settings     `toml:"training"`
 	Calibration Targets            `toml:"calibration"`
+	// Tune holds the ranges that wary tune searches.
+	Tune tune.Space `toml:"tune"`
 }
 
 // Targets are shares of benign development rows.
