@@ -32,7 +32,7 @@ const (
 	// deepWindows is how many windows of one message the deep model reads.
 	deepWindows = 3
 	// laterWindowCost offsets, in logits, the extra chances that a long honest text has to look bad somewhere.
-	laterWindowCost = 1
+	laterWindowCost = 2
 )
 
 // Analyzer is safe for concurrent use.

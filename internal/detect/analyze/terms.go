@@ -16,6 +16,9 @@ const (
 	CodeDisguise = "disguise"
 )
 
+// foreignFloor keeps words that a model cannot read from reassuring it, which would drown the evidence of links.
+const foreignFloor = -1
+
 // term is a part of an attack that a head predicts.
 type term struct {
 	code, detail string
@@ -80,7 +83,11 @@ func (m *Model) interpret(logits []float32, where *cues, english bool) Reading {
 		r.Wording += weight
 		r.Terms = append(r.Terms, message.Evidence{Code: code, Detail: detail, Weight: weight, Span: span})
 	}
-	add(CodeWording, classDetails[r.Class], float64(logits[attackColumn]), where[0])
+	wording := float64(logits[attackColumn])
+	if !english {
+		wording = max(wording, foreignFloor)
+	}
+	add(CodeWording, classDetails[r.Class], wording, where[0])
 	for i, t := range terms {
 		if logits[t.column] > 0 {
 			add(t.code, t.detail, 1, where[1+i])

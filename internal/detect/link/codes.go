@@ -23,6 +23,7 @@ const (
 	CodeRandomHost    = "link_random_host"
 	CodeHostModel     = "link_host_model"
 	CodeProgram       = "link_program"
+	CodeUnknown       = "link_unknown"
 	CodeKnown         = "link_known"
 
 	CodeSenderBrand     = "sender_brand_claim"
@@ -42,25 +43,26 @@ var weights = map[string]float64{
 	CodeMismatchKnown: 2.0,
 	CodeMismatch:      0.5,
 	CodeTracked:       0.02,
-	CodeLookalike:     2.5,
-	CodeTypo:          1.6,
+	CodeLookalike:     3.5,
+	CodeTypo:          2.5,
 	CodeIDN:           1.0,
-	CodeBrandInHost:   1.6,
+	CodeBrandInHost:   2.2,
 	CodeBrandInPath:   1.0,
 	CodeBrandClaim:    1.4,
-	CodeShortener:     0.7,
-	CodeFreeHosting:   0.7,
+	CodeShortener:     1.3,
+	CodeFreeHosting:   1.2,
 	CodeFileSharing:   0.1,
 	CodeRawIP:         1.5,
-	CodeSuspiciousTLD: 0.6,
-	CodeDisguised:     1.6,
+	CodeSuspiciousTLD: 0.9,
+	CodeDisguised:     2.0,
 	CodeMangled:       6.0,
-	CodeMessenger:     0.7,
-	CodeLureWords:     1.0,
-	CodeRandomHost:    0.5,
-	CodeHostModel:     0.9,
+	CodeMessenger:     1.3,
+	CodeLureWords:     1.8,
+	CodeRandomHost:    1.0,
+	CodeHostModel:     1.5,
 	CodeProgram:       0.8,
-	CodeKnown:         -0.4,
+	CodeUnknown:       1.0,
+	CodeKnown:         -0.8,
 
 	CodeSenderBrand:     1.8,
 	CodeSenderLookalike: 2.0,

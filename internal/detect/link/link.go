@@ -30,6 +30,9 @@ func Check(m *message.Message, found []Found) []message.Evidence {
 	return c.evidence
 }
 
+// shortText is the length of two SMS. Longer honest messages link to all sorts of places.
+const shortText = 320
+
 type checker struct {
 	m *message.Message
 	// sender is the host of the sender's address. Its name is empty when there is none.
@@ -72,6 +75,9 @@ func (c *checker) checkLinks(links []target, found []Found) {
 	}
 	if len(strange) > 0 {
 		c.checkClaim(seen, strange[0])
+		if h := seen[strange[0].host]; len(c.m.Text) <= shortText && h.traits&^cheap == 0 && !c.has(CodeTracked) {
+			c.add(CodeUnknown, strange[0].span, "A short message that leads to %s, a site that is not well known.", h)
+		}
 	}
 	if allKnown && !c.hasDoubts() && !slices.ContainsFunc(found, leadsElsewhere) {
 		c.add(CodeKnown, links[0].span, "Every link goes to a well-known organisation's own site, such as %s.", seen[links[0].host])

@@ -52,6 +52,7 @@ var cases = []struct {
 	{text("https://www.google.com/url?q=https%3A%2F%2Fpaypa1.example%2F&a=1"), []string{CodeLookalike}},
 	{text("https://docs.google.com/forms/d/0"), []string{CodeFileSharing}},
 	{text("bit.ly/0"), []string{CodeShortener}},
+	{text("see https://quietfield.com/a"), []string{CodeUnknown}},
 	{text("https://example.github.io/"), []string{CodeFreeHosting}},
 	{text("https://discord.com/invite/0"), []string{CodeMessenger}},
 	{text("http://203.0.113.9/a"), []string{CodeRawIP}},

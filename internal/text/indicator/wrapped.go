@@ -58,7 +58,7 @@ func unwrap(text string, start int, opener, closer byte) (link string, end int) 
 			if from == start {
 				return text[start:at], at
 			}
-			return string(joined) + text[from:at], at
+			return strings.Map(dropInvisible, string(joined)+text[from:at]), at
 		}
 	}
 	return "", 0
@@ -89,4 +89,11 @@ func mangledTarget(rest string) Indicator {
 		return Indicator{}
 	}
 	return found
+}
+
+func dropInvisible(r rune) rune {
+	if isInvisible(r) {
+		return -1
+	}
+	return r
 }
