@@ -148,7 +148,7 @@ func (o *Ontology) addLeaf(leaf Leaf) error {
 	for i, old := range o.Leaves {
 		sameGroup := old.Category == leaf.Category && old.Group == leaf.Group
 		if sameGroup && old.Name == leaf.Name {
-			o.Leaves[i].Terms, o.Leaves[i].About = append(old.Terms, leaf.Terms...), cmp.Or(leaf.About, old.About)
+			o.Leaves[i].Terms, o.Leaves[i].About = slices.Concat(old.Terms, leaf.Terms), cmp.Or(leaf.About, old.About)
 			return nil
 		}
 		if old.Name == leaf.Name || old.Name == leaf.Group || old.Group == leaf.Name || old.Group == leaf.Group && !sameGroup {

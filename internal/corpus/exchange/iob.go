@@ -67,7 +67,7 @@ func readBlocks(name string, content io.Reader, visit func(*block)) error {
 func cutTag(line string) (place byte, label string, ok bool) {
 	fields := strings.Fields(line)
 	tag := fields[len(fields)-1]
-	if len(tag) > 2 && tag[1] == '-' && strings.Contains("BIESLU", tag[:1]) {
+	if len(tag) > 2 && tag[1] == '-' && strings.ContainsAny(tag[:1], "BIESLU") {
 		return tag[0], tag[2:], len(fields) > 1
 	}
 	return 'O', "", tag == "O" && len(fields) > 1

@@ -66,7 +66,7 @@ func lemma(word, pos string) string {
 		return word
 	case stem[last] == 'i':
 		return commonest(word, stem[:last]+"y", stem+"e")
-	case stem[last] == stem[last-1] && (len(stem) > 6 || !strings.Contains("lsf", stem[last:])):
+	case stem[last] == stem[last-1] && (len(stem) > 6 || !strings.ContainsAny(stem[last:], "lsf")):
 		return commonest(word, stem, stem[:last])
 	case len(stem) <= 4 && isVowel(stem[last-1]) && !strings.ContainsAny(stem[:last-1]+stem[last:], "aeiouwxy") && lexicon.Find(stem+"e").IsWord():
 		// One short syllable would have doubled its consonant: "noted" is not from "not".
@@ -84,7 +84,7 @@ func singular(word string) string {
 		return word
 	case strings.HasSuffix(stem, "ie"):
 		return commonest(stem, stem[:len(stem)-2]+"y", stem)
-	case len(stem) > 3 && strings.HasSuffix(stem, "e") && strings.Contains("sxzho", stem[len(stem)-2:len(stem)-1]):
+	case len(stem) > 3 && strings.HasSuffix(stem, "e") && strings.ContainsAny(stem[len(stem)-2:], "sxzho"):
 		return commonest(stem, stem[:len(stem)-1], stem)
 	}
 	return stem

@@ -49,7 +49,8 @@ func wordSize(s string) int {
 	end, link := 0, false
 	for at, r := range s {
 		if !isWordRune(r) && (at != end || !unicode.Is(unicode.M, r) || r == '\uFE0F') {
-			if link && strings.ContainsRune(`-._~:/?#[]@&=%+\`, r) || at-end < len("[.]") && strings.HasPrefix("[.]", s[end:at+1]) {
+			defanged := at-end < len("[.]") && strings.HasPrefix(s[end:], "[.]")
+			if defanged || link && strings.ContainsRune(`-._~:/?#[]@&=%+\`, r) {
 				continue
 			}
 			if at > end || !strings.ContainsRune(`-.,:'’/\@&+`, r) {
@@ -59,7 +60,7 @@ func wordSize(s string) int {
 			continue
 		}
 		// Commas and colons join digits only.
-		if gap := s[end:at]; !link && (gap == "," || gap == ":") && !(unicode.IsDigit(r) && unicode.IsDigit(rune(s[end-1]))) || gap == "[" && !link {
+		if gap := s[end:at]; !link && (gap == "," || gap == ":") && (!unicode.IsDigit(r) || !unicode.IsDigit(rune(s[end-1]))) {
 			break
 		}
 		end = at + utf8.RuneLen(r)
