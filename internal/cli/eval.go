@@ -58,6 +58,7 @@ func newEvalCommand(a *app) *cobra.Command {
 	var judging engineFlags
 	var rows rowFlags
 	var format string
+	var baselines bool
 	cmd := &cobra.Command{
 		Use:   "eval LABELLED.jsonl...",
 		Short: "Score the detector on labelled messages or dialogues",
@@ -73,6 +74,9 @@ func newEvalCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if baselines {
+				return a.evalBaselines(cmd, &judging, records, format)
+			}
 			report, err := a.evaluate(cmd, &judging, records)
 			if err != nil {
 				return err
@@ -86,6 +90,7 @@ func newEvalCommand(a *app) *cobra.Command {
 	judging.bind(cmd)
 	rows.bind(cmd)
 	cmd.Flags().StringVarP(&format, "output", "o", "text", "the `FORMAT` of the figures: text or json")
+	cmd.Flags().BoolVar(&baselines, "baselines", false, "train eight textbook classifiers on the train rows, and score them beside Wary on the test rows")
 	for _, build := range evalCommands {
 		cmd.AddCommand(build(a))
 	}

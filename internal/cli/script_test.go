@@ -30,7 +30,7 @@ func scriptParams(t *testing.T, dir string) testscript.Params {
 		Dir:                 dir,
 		RequireExplicitExec: true,
 		Setup:               func(env *testscript.Env) error { env.Setenv("REPO", repo); return nil },
-		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"status": expectStatus},
+		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"status": expectStatus, "tinybert": writeTinyBERT},
 	}
 }
 
