@@ -6,7 +6,7 @@ import (
 	"io"
 )
 
-func readGzip(in *input) error {
+func readGzip(in *input, format string) error {
 	budget, leave, err := in.enterArchive()
 	if err != nil {
 		return err
@@ -22,7 +22,7 @@ func readGzip(in *input) error {
 	}
 	inner := in.open(in.name, meter{unpacked, budget.spend}, budget)
 	inner.found = in.found
-	return inner.read()
+	return inner.readAs(format)
 }
 
 // enterArchive returns the budget for unpacking the file, and the function to call when that is done.

@@ -26,6 +26,8 @@ type input struct {
 	name, source string
 	origin       io.Reader
 	raw          *bufio.Reader
+	// magic is the first bytes of the file.
+	magic string
 	// head is the start of the file as text, and whole is true when the file ends there.
 	head  string
 	whole bool
@@ -87,6 +89,7 @@ func (in *input) peek() error {
 		}
 		start, _ := in.raw.Peek(in.raw.Buffered())
 		in.head, _, _ = transform.String(in.decoder(), string(start))
+		in.magic = string(start[:min(len(start), len(compoundFileMagic))])
 		in.whole = errors.Is(err, io.EOF)
 		if err != nil {
 			// Peek hands an error over once only, and the reader must meet it too.

@@ -29,7 +29,7 @@ func (in *input) linesOf(r io.Reader) *lineReader {
 }
 
 func lineEnding(head string) byte {
-	if strings.Contains(head, "\r") && !strings.Contains(head, "\n") {
+	if strings.Count(head, "\r")-strings.Count(head, "\r\n") > strings.Count(head, "\n") {
 		return '\r'
 	}
 	return '\n'

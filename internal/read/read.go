@@ -82,6 +82,8 @@ type run struct {
 	yielded           int
 	// noted holds the kinds of note that are given once only.
 	noted map[string]bool
+	// workspace is the Slack export that was last read from.
+	workspace *workspace
 }
 
 // errStopped unwinds the readers when the caller wants no more.
