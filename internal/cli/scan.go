@@ -25,8 +25,10 @@ func newScanCommand(a *app) *cobra.Command {
 The exit status is 1 when an attack was found, otherwise 2 after an error or a skipped record, otherwise 0.`,
 		Example: `  wary scan --text "IT here, read me the code we just sent you"
   wary scan inbox.mbox slack-export.zip
+  wary scan --output html slack-export.zip > report.html
   tail -f chat.jsonl | wary scan --output jsonl`,
 		RunE: func(cmd *cobra.Command, args []string) error {
+			options.Insider = judging.options.Judge.Screen.Organization.Includes
 			writer, err := report.New(format, cmd.OutOrStdout(), options)
 			if err != nil {
 				return err
@@ -45,8 +47,8 @@ The exit status is 1 when an attack was found, otherwise 2 after an error or a s
 	input.bind(cmd)
 	judging.bind(cmd)
 	flags := cmd.Flags()
-	flags.StringVarP(&format, "output", "o", report.Text, "the `FORMAT` of the report: text, jsonl or csv")
-	flags.IntVar(&options.Top, "top", report.DefaultTop, "how many of the worst to show as text")
+	flags.StringVarP(&format, "output", "o", report.Text, "the `FORMAT` of the report: text, jsonl, csv or html")
+	flags.IntVar(&options.Top, "top", 0, "how many of the worst to show (default 20 as text, 10 as html)")
 	flags.BoolVar(&options.ShowSecrets, "show-secrets", false, "do not mask passwords, codes and card numbers")
 	return cmd
 }

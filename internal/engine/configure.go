@@ -51,7 +51,7 @@ func (o *Options) Configure(file *config.File, extra Files) error {
 	if s.Graph, err = social.LoadGraph(beside(lists.GraphFiles, extra.Graph)...); err != nil {
 		return err
 	}
-	s.Rules, err = rule.Load(nil, beside(rules.Files, extra.Rules)...)
+	s.Rules, err = rule.Load(beside(rules.Files, extra.Rules)...)
 	return err
 }
 

@@ -49,7 +49,7 @@ func (p *page) card(c *card) {
 	p.gutter = p.tone(v.Level, c.leaked()).Render("┃") + " "
 	p.heading(c)
 	p.gap()
-	p.parts(m, why, secrets)
+	markup(p.highlight).parts(m, why, secrets, p.row)
 	if len(why) > 0 {
 		p.gap()
 	}
@@ -73,7 +73,7 @@ func (p *page) card(c *card) {
 }
 
 func (p *page) heading(c *card) {
-	m, v := &c.message, &c.verdict
+	v := &c.verdict
 	var title []string
 	if v.Level != message.Safe {
 		title = append(title, p.tone(v.Level, false).Render(strings.ToUpper(string(v.Level))))
@@ -86,6 +86,14 @@ func (p *page) heading(c *card) {
 	}
 	p.hanging("", strings.Join(append(title, "risk "+percent(v.Risk)), " · "))
 
+	if origin := c.origin(); origin != "" {
+		p.hanging("", p.faint.Render(origin))
+	}
+}
+
+// origin says where and when a card's message came.
+func (c *card) origin() string {
+	m, v := &c.message, &c.verdict
 	var origin []string
 	note := func(prefix, value string) {
 		if value != "" {
@@ -104,13 +112,11 @@ func (p *page) heading(c *card) {
 		note("", m.Time.Format("2006-01-02 15:04"))
 	}
 	note("reported by ", inert(m.Reporter))
-	if len(origin) > 0 {
-		p.hanging("", p.faint.Render(strings.Join(origin, " · ")))
-	}
+	return strings.Join(origin, " · ")
 }
 
 // parts shows the sender, the subject and the text, and any other part that a reason points at.
-func (p *page) parts(m *message.Message, why []message.Evidence, secrets masker) {
+func (write markup) parts(m *message.Message, why []message.Evidence, secrets masker, row func(label, body string)) {
 	spans := map[message.Span][]message.Span{}
 	for _, e := range why {
 		if !e.Empty() {
@@ -119,17 +125,17 @@ func (p *page) parts(m *message.Message, why []message.Evidence, secrets masker)
 		}
 	}
 	show := func(part message.Span, size int) string {
-		return p.excerpt(secrets.mask(m.Part(part)), spans[part], size)
+		return write.excerpt(secrets.mask(m.Part(part)), spans[part], size)
 	}
-	p.row("From", strings.TrimSpace(show(message.Span{Field: message.FieldSenderName}, nameSize)+" "+inert(clip(m.Sender, nameSize))))
-	p.row("Subject", show(message.Span{Field: message.FieldSubject}, nameSize))
-	p.row("Text", p.excerpt(secrets.text, spans[message.Span{}], sentenceSize))
+	row("From", strings.TrimSpace(show(message.Span{Field: message.FieldSenderName}, nameSize)+" "+write(inert(clip(m.Sender, nameSize)), false)))
+	row("Subject", show(message.Span{Field: message.FieldSubject}, nameSize))
+	row("Text", write.excerpt(secrets.text, spans[message.Span{}], sentenceSize))
 	labels := map[string]string{
 		message.FieldQuoted: "Quoted", message.FieldHidden: "Hidden", message.FieldLinks: "Link", message.FieldAttachments: "File",
 	}
 	for _, e := range why {
 		if part := (message.Span{Field: e.Field, Item: e.Item}); labels[e.Field] != "" && spans[part] != nil {
-			p.row(labels[e.Field], show(part, sentenceSize/2))
+			row(labels[e.Field], show(part, sentenceSize/2))
 			delete(spans, part)
 		}
 	}
@@ -155,7 +161,7 @@ func (p *page) timeline(c *conversation) {
 		}
 		lead := fmt.Sprintf("%s%3d %s %s ", p.label(label), t.number, p.tone(t.level, t.leak).Render(gauge), p.strong.Render(speaker))
 		room := p.width - lipgloss.Width(p.gutter+lead)
-		p.text.WriteString(p.gutter + lead + ansi.Truncate(p.excerpt(t.text, nil, turnSize+1), room, "…") + "\n")
+		p.text.WriteString(p.gutter + lead + ansi.Truncate(markup(p.highlight).excerpt(t.text, nil, turnSize+1), room, "…") + "\n")
 		label, previous = "", t.number
 	}
 	if c.ledger != nil {

@@ -15,9 +15,12 @@ type stretch struct{ start, end int }
 
 func (s stretch) overlaps(other stretch) bool { return s.start < other.end && other.start < s.end }
 
+// markup writes inert words in a format, highlighted or not.
+type markup func(words string, marked bool) string
+
 // excerpt returns about size code points of text, inert, around the spans and with them highlighted. The spans
 // count code points and come in order of importance.
-func (p *page) excerpt(text string, spans []message.Span, size int) string {
+func (write markup) excerpt(text string, spans []message.Span, size int) string {
 	offsets := message.NewOffsets(text)
 	var marks []stretch
 	for _, s := range spans {
@@ -30,7 +33,7 @@ func (p *page) excerpt(text string, spans []message.Span, size int) string {
 		if window.start > done {
 			pieces = append(pieces, "…")
 		}
-		pieces = append(pieces, p.window(text, window, marks, links))
+		pieces = append(pieces, write.window(text, window, marks, links))
 		done = window.end
 	}
 	if strings.TrimSpace(text[done:]) != "" {
@@ -79,16 +82,14 @@ func wordBreak(text string, at, step int) int {
 }
 
 // window renders one stretch, with runs of spaces as one and each link whole and defanged.
-func (p *page) window(text string, window stretch, marks []stretch, links []indicator.Indicator) string {
+func (write markup) window(text string, window stretch, marks []stretch, links []indicator.Indicator) string {
 	const linkSize = 90
 	var out, run strings.Builder
 	marked, spaced := false, false
 	endRun := func() {
 		// The run is defanged again, since dropping invisible characters can join a new link.
-		if words := inert(run.String()); marked && words != "" {
-			out.WriteString(p.highlight(words))
-		} else {
-			out.WriteString(words)
+		if words := inert(run.String()); words != "" {
+			out.WriteString(write(words, marked))
 		}
 		run.Reset()
 	}

@@ -50,8 +50,11 @@ func newPage(out io.Writer, opts Options) *page {
 }
 
 // highlight marks the words that gave a message away.
-func (p *page) highlight(words string) string {
-	if p.coloured {
+func (p *page) highlight(words string, marked bool) string {
+	switch {
+	case !marked:
+		return words
+	case p.coloured:
 		return p.marked.Render(words)
 	}
 	return "«" + words + "»"

@@ -109,3 +109,8 @@ func (k masker) mask(text string) string {
 	}
 	return text
 }
+
+// Snippet returns the start of a message as one inert line, with its secrets masked.
+func Snippet(m *message.Message, v *message.Verdict) string {
+	return inert(clip(newMasker(m, v, false).text, turnSize))
+}

@@ -19,6 +19,10 @@ const (
 	copiedFrom, rewordedFrom = 0.5, 0.33
 	// fewestShared keeps short texts from matching by chance.
 	fewestShared = 4
+	// A short lure is also reworded when it has a few of the words and its vector is near. Long texts' vectors are all near.
+	paraphrasedFrom, nearFrom = 0.1, 0.75
+	// nearForSender is near enough when the sender is the same.
+	nearForSender = 0.65
 )
 
 // Settings say what makes a campaign. The zero value is the default.
@@ -47,11 +51,15 @@ type Bucket struct {
 	Marks  []Mark  `json:"marks,omitempty"`
 }
 
-// Group is a run of like messages. Each bucket that one of them touched has a copy, with that message's print.
+// Group is a run of like messages. Each bucket that one of them touched has a copy, with that message's hook. The
+// words stay those of the first message, so that a group cannot drift from one lure into another.
 type Group struct {
 	ID social.ID `json:"id"`
 	Print
-	Last social.Stamp `json:"last"`
+	// Vector is the fast model's, for a short text, with a signed byte for each number. Groups lapse, so none long outlives
+	// its model.
+	Vector []byte       `json:"vector,omitempty"`
+	Last   social.Stamp `json:"last"`
 	// Audiences stand for the recipients of each message or, without any, for its conversation.
 	Audiences []uint32 `json:"audiences"`
 	// Sender wrote the first message, and Senders is true once another account has written one.
@@ -64,6 +72,8 @@ type Group struct {
 // Sighting is a message that may be a lure.
 type Sighting struct {
 	Print
+	// Vector has unit length, or is nil.
+	Vector           []float32
 	Sender, Audience social.ID
 	At               social.Stamp
 	Risk             float64
@@ -75,18 +85,21 @@ func (s Settings) Gather(buckets []Bucket, seen *Sighting) Group {
 	// Files come in any order, so a group from later on is as much out of reach as a lapsed one.
 	lapsed := func(g Group) bool { return max(g.Last, seen.At)-min(g.Last, seen.At) > window }
 	var group Group
+	closest := unlike
 	for _, b := range buckets {
 		for _, g := range b.Groups {
-			// The largest wins, so that groups which began apart grow together.
-			if len(g.Audiences) > len(group.Audiences) && !lapsed(g) && g.matches(&seen.Print) {
-				group = g
+			// Among equals the largest wins, so that groups which began apart grow together.
+			like := g.likeness(seen)
+			if like != unlike && !lapsed(g) && cmp.Or(int(like-closest), len(g.Audiences)-len(group.Audiences)) > 0 {
+				group, closest = g, like
 			}
 		}
 	}
 	if group.ID == 0 {
-		group = Group{ID: seen.id(), Sender: seen.Sender}
+		group = Group{ID: seen.id(), Print: seen.Print, Vector: seen.compact(), Sender: seen.Sender}
 	}
-	group.Print, group.Last, group.Senders = seen.Print, max(group.Last, seen.At), group.Senders || seen.Sender != group.Sender
+	group.Hook, group.Asks = seen.Hook, group.Asks|seen.Asks
+	group.Last, group.Senders = max(group.Last, seen.At), group.Senders || seen.Sender != group.Sender
 	if audience := uint32(seen.Audience); len(group.Audiences) < MaxPeople && !slices.Contains(group.Audiences, audience) {
 		group.Audiences = slices.Concat(group.Audiences, []uint32{audience})
 		group.Risk += (float32(seen.Risk) - group.Risk) / float32(len(group.Audiences))
@@ -115,10 +128,46 @@ func (s *Sighting) id() social.ID {
 // Name returns the group's id as verdicts show it.
 func (g *Group) Name() string { return "c" + (g.ID>>16 | 1<<47).String() }
 
-func (p *Print) matches(other *Print) bool {
-	if p.Hook != 0 && p.Hook == other.Hook {
-		return true
+// vectorScale maps a unit vector's numbers, which hardly ever pass a half, onto bytes.
+const vectorScale = 254
+
+func (s *Sighting) compact() []byte {
+	if len(s.Words) == sketchWords || s.Asks == 0 {
+		return nil
 	}
-	share, both := overlap(p.Words, other.Words)
-	return both >= fewestShared && (share >= copiedFrom || share >= rewordedFrom && p.Asks&other.Asks != 0) || share == 1 && both > 1
+	compact := make([]byte, len(s.Vector))
+	for i, x := range s.Vector {
+		compact[i] = byte(int8(min(max(x*vectorScale, -127), 127)))
+	}
+	return compact
+}
+
+type likeness int
+
+const (
+	unlike likeness = iota
+	paraphrased
+	same
+)
+
+func (g *Group) likeness(seen *Sighting) likeness {
+	if g.Hook != 0 && g.Hook == seen.Hook {
+		return same
+	}
+	share, both := overlap(g.Words, seen.Words)
+	switch asksAlike := g.Asks&seen.Asks != 0; {
+	case both >= fewestShared && (share >= copiedFrom || share >= rewordedFrom && asksAlike), share == 1 && both > 1:
+		return same
+	case !asksAlike || both == 0 || len(g.Vector) != len(seen.Vector) || len(seen.Words) == sketchWords:
+		return unlike
+	}
+	var cosine float32
+	for i, x := range seen.Vector {
+		cosine += x * float32(int8(g.Vector[i]))
+	}
+	// Lures of one genre are near too, so those that lead to different places stay apart unless one sender wrote them.
+	if cosine /= vectorScale; g.Sender == seen.Sender && cosine >= nearForSender || g.Hook == seen.Hook && share >= paraphrasedFrom && cosine >= nearFrom {
+		return paraphrased
+	}
+	return unlike
 }

@@ -19,11 +19,16 @@ import (
 
 const (
 	// MaxBuckets is the most buckets that one message touches.
-	MaxBuckets = 3
+	MaxBuckets = 4
 	// GatherFrom is the log-odds from which a message may be a lure.
 	GatherFrom = -3.0
 
+	// doubtfulFrom is the log-odds that ordinary chat hardly reaches.
+	doubtfulFrom = -1.5
+
 	sketchWords = 32
+	// wordKeys is how many of a sketch's hashes name a bucket.
+	wordKeys = MaxBuckets - 1
 	// shortestWord leaves most function words out of a sketch, and stemLetters most endings.
 	shortestWord, stemLetters = 4, 6
 )
@@ -37,9 +42,9 @@ type Print struct {
 	Hook social.ID `json:"hook,omitempty"`
 }
 
-// Applies reports whether a message could be part of a campaign. Chat that asks for nothing cannot.
+// Applies reports whether a message could be part of a campaign. Ordinary chat that asks for nothing cannot.
 func Applies(m *message.Message, f *analyze.Findings) bool {
-	return !m.Own && !f.Reports && (len(f.Asks)+len(f.Indicators)+len(m.Links) > 0 || f.Logit() >= 0)
+	return !m.Own && !f.Reports && (len(f.Asks)+len(f.Indicators)+len(m.Links) > 0 || f.Logit() >= doubtfulFrom)
 }
 
 // NewPrint returns a message's print.
@@ -50,13 +55,22 @@ func NewPrint(m *message.Message, f *analyze.Findings) Print {
 // Keys names a print's buckets. Two texts share their smallest hash as often as they share a word.
 func (p *Print) Keys() []string {
 	keys := make([]string, 0, MaxBuckets)
-	for _, word := range p.Words[:min(len(p.Words), MaxBuckets)] {
+	for _, word := range p.Words[:min(len(p.Words), wordKeys)] {
 		keys = append(keys, strconv.Itoa(int(word)))
 	}
 	if p.Hook != 0 {
-		keys = append(keys[:min(len(keys), MaxBuckets-1)], "h"+p.Hook.String())
+		keys = append(keys[:min(len(keys), wordKeys-1)], "h"+p.Hook.String())
 	}
 	return keys
+}
+
+// KindKey names the bucket of the latest lures with the same ask and pretext, where a rewording that shares few words is
+// found. It is empty for a message that is unlikely to be a lure, since many would wait on that one record.
+func KindKey(f *analyze.Findings) string {
+	if len(f.Asks) == 0 || f.Logit() < doubtfulFrom {
+		return ""
+	}
+	return dialogue.KindsOf(f.Asks...).Names()[0] + " " + f.Pretext
 }
 
 // sketch passes over links and words with digits, which senders vary from one reader to the next.

@@ -25,7 +25,7 @@ func RuleOnSender(store Store, account, caseName string, ruling trust.Ruling) er
 // message and findings.
 func RuleOnDuplicates(store Store, m *message.Message, f *analyze.Findings, caseName string, ruling trust.Ruling) error {
 	mark := campaign.NewMark(m, f, uint64(social.Hash(caseName)), ruling)
-	records, buckets := appendBuckets(nil, &mark.Print)
+	records, buckets := appendBuckets(nil, mark.Keys())
 	return update(store, records, func() {
 		for i := range buckets {
 			buckets[i] = buckets[i].With(mark)

@@ -77,15 +77,18 @@ func (s *Snapshot) Records(m *message.Message, f *analyze.Findings) []Record {
 	}
 	if campaign.Applies(m, f) {
 		s.Print = campaign.NewPrint(m, f)
-		records, s.Buckets = appendBuckets(records, &s.Print)
+		keys := s.Print.Keys()
+		if kind := campaign.KindKey(f); kind != "" {
+			keys = append(keys, kind)
+		}
+		records, s.Buckets = appendBuckets(records, keys)
 	}
 	return records
 }
 
 func personRecord(id social.ID, p *Person) Record { return Record{Key{"person", id.String()}, p} }
 
-func appendBuckets(records []Record, p *campaign.Print) ([]Record, []campaign.Bucket) {
-	keys := p.Keys()
+func appendBuckets(records []Record, keys []string) ([]Record, []campaign.Bucket) {
 	buckets := make([]campaign.Bucket, len(keys))
 	for i, key := range keys {
 		records = append(records, Record{Key{"bucket", key}, &buckets[i]})

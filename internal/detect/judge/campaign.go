@@ -42,12 +42,13 @@ func (q *inquiry) weighLookalikes(h *history.Snapshot, v *message.Verdict) (clea
 func (q *inquiry) gather(h *history.Snapshot, v *message.Verdict) {
 	h.Buckets = slices.Clone(h.Buckets)
 	group := q.settings.Campaigns.Gather(h.Buckets, &campaign.Sighting{
-		Print: h.Print, Sender: h.Approach.Sender, Audience: audience(q.m), At: h.Approach.At, Risk: nn.Sigmoid(q.logit),
+		Print: h.Print, Vector: q.f.Vector, Sender: h.Approach.Sender, Audience: audience(q.m), At: h.Approach.At, Risk: nn.Sigmoid(q.logit),
 	})
 	v.Group = group.Name()
-	// Announcements and newsletters also say one thing to many, so from their senders only outright attacks count.
+	// Announcements and newsletters also say one thing to many, so from one sender it takes an outright attack, or a
+	// costly ask by somebody whom nothing speaks for.
 	least := q.settings.Suspicious
-	if !group.Senders && (q.isNewsletter() || v.Standing == standingMember || q.relief.Weight < 0) {
+	if !group.Senders && (q.asks&costly == 0 || v.Standing == standingMember || q.relief.Weight < 0) {
 		least = q.settings.Attack
 	}
 	people := len(group.Audiences)

@@ -10,22 +10,19 @@ import (
 
 // Weights in log-odds.
 const (
-	contactRelief   = 1
-	solicitedRelief = 1
-	vouchedRelief   = 0.5
+	contactRelief   = 0.3
+	solicitedRelief = 1.2
+	vouchedRelief   = 0.3
 	distantWeight   = 0.3
 	newcomerWeight  = 0.4
 	strangerWeight  = 0.7
 	ignoredWeight   = 0.7
 )
 
-// A sender is ignored when they wrote first to so many people, and fewer than one in so many answered.
-const ignoredFrom = 8
-
 // graphScores are SEAD's: nothing after an earlier exchange, and more with each hop.
 var graphScores = map[social.Relation]float64{
 	social.Known: 0, social.Solicited: 0, social.Answered: 0, social.Vouched: 0.25, social.Acquainted: 0.5,
-	social.Distant: 0.75, social.Newcomer: 1, social.Stranger: 1,
+	social.Distant: 0.75, social.Established: 1, social.Newcomer: 1, social.Stranger: 1,
 }
 
 func circle(h *history.Snapshot) *social.Circle {
@@ -45,7 +42,7 @@ func (q *inquiry) weighTie(tie social.Tie, sender *social.Person) {
 	case social.Known:
 		q.offer("contact", "The reader already knows this sender.", contactRelief)
 	case social.Solicited:
-		q.offer("solicited", "The reader started this exchange.", solicitedRelief)
+		q.offer("solicited", "The sender is answering the reader.", solicitedRelief)
 	case social.Vouched:
 		q.offer("vouched", fmt.Sprintf("%d of the reader's contacts know this sender.", tie.Mutual), vouchedRelief)
 	}
@@ -60,7 +57,7 @@ func (q *inquiry) weighTie(tie social.Tie, sender *social.Person) {
 		q.add("newcomer", "The sender is new to this group.", newcomerWeight, words)
 	case social.Stranger:
 		q.add("stranger", "The reader has never written to this sender, and they share no contact.", strangerWeight, words)
-		if made, answered := sender.Approaches(); made >= ignoredFrom && answered*ignoredFrom < made && !q.isNewsletter() {
+		if made, answered := sender.Approaches(); sender.IsIgnored() && !q.isNewsletter() {
 			q.add("cold_approaches", fmt.Sprintf("The sender wrote first to %d people, and %d answered.", made, answered), ignoredWeight, words)
 		}
 	}

@@ -27,8 +27,8 @@ const (
 	Mean       Fusion = "mean"
 )
 
-// meanAttack is SEAD's threshold.
-const meanAttack = 0.5
+// MeanAttack is SEAD's threshold.
+const MeanAttack = 0.5
 
 // Settings configure a Judge. The zero value is the default.
 type Settings struct {
@@ -47,7 +47,7 @@ type Settings struct {
 
 func (s Settings) withDefaults() (Settings, error) {
 	if s.Fusion = cmp.Or(s.Fusion, Calibrated); s.Fusion == Mean {
-		s.Attack = cmp.Or(s.Attack, meanAttack)
+		s.Attack = cmp.Or(s.Attack, MeanAttack)
 	}
 	s.Attack = cmp.Or(s.Attack, DefaultAttack)
 	s.Suspicious = cmp.Or(s.Suspicious, min(DefaultSuspicious, s.Attack))

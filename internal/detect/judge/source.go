@@ -22,7 +22,7 @@ const (
 	badStandingWeight   = 2.5
 	impersonationWeight = 3
 	possibleWeight      = 1
-	namesakeWeight      = 2
+	namesakeWeight      = 2.5
 
 	allowedRelief      = 3
 	allowedLinkRelief  = 1
@@ -155,11 +155,10 @@ func (q *inquiry) weighImpersonation(s *trust.Screening, tie social.Tie) {
 		q.accuse("lookalike_domain", fmt.Sprintf("The sender's domain is made to look like %s.", s.SenderImitates.Name), impersonationWeight, least, s.SenderImitates.Span)
 	case s.VIP.Found() && !s.MayBeVIP:
 		q.accuse("impersonation", fmt.Sprintf("Uses the name of %s, from an account that is not theirs.", s.VIP.Name), impersonationWeight, least, s.VIP.Span)
-	case q.asks == 0:
-	case tie.Namesake:
+	case tie.Namesake && q.isNotable():
 		q.accuse("namesake", "Uses the name of somebody you know, from another account.", namesakeWeight, 0,
 			message.Span{End: len(q.m.SenderName), Field: message.FieldSenderName})
-	case tie.Relation == social.Known:
+	case q.asks == 0, tie.Relation == social.Known, tie.Relation == social.Solicited:
 	case s.VIP.Found():
 		q.add("vip_name", fmt.Sprintf("Uses the name of %s, from an account that is not listed.", s.VIP.Name), possibleWeight, q.orWords(s.VIP.Span))
 	case s.Sibling.Found():

@@ -41,10 +41,13 @@ type Example struct {
 	Number int
 }
 
-// Load reads files of rules and returns them after the earlier ones. Errors name the file and the line.
-func Load(earlier []Rule, paths ...string) ([]Rule, error) {
-	rules := slices.Clone(earlier)
-	for _, path := range paths {
+// Load reads files of rules. Errors name the file and the line.
+func Load(paths ...string) ([]Rule, error) {
+	var rules []Rule
+	for i, path := range paths {
+		if slices.ContainsFunc(paths[:i], func(earlier string) bool { return sameFile(earlier, path) }) {
+			continue
+		}
 		content, err := os.ReadFile(path)
 		if err != nil {
 			return nil, fmt.Errorf("rules: %w", err)
@@ -54,6 +57,12 @@ func Load(earlier []Rule, paths ...string) ([]Rule, error) {
 		}
 	}
 	return rules, nil
+}
+
+func sameFile(a, b string) bool {
+	first, errA := os.Stat(a)
+	second, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(first, second)
 }
 
 // document is a TOML file whose values know their lines.
@@ -75,6 +84,15 @@ func (d *document) line(value toml.Primitive) int {
 	return min(max(located.Position.Line, 1), len(d.lines))
 }
 
+// lineOf follows a key down, since a table that is only implied by its members stands on no line.
+func (d *document) lineOf(table map[string]toml.Primitive, key toml.Key) int {
+	var inner map[string]toml.Primitive
+	if len(key) > 1 && d.meta.PrimitiveDecode(table[key[0]], &inner) == nil {
+		return d.lineOf(inner, key[1:])
+	}
+	return d.line(table[key[0]])
+}
+
 func (d *document) errorAt(line int, format string, args ...any) error {
 	return fmt.Errorf("%s:%d: %s", d.path, line, fmt.Sprintf(format, args...))
 }
@@ -89,7 +107,7 @@ func parse(rules []Rule, path, content string) ([]Rule, error) {
 	}
 	for _, key := range d.meta.Keys() {
 		if key[0] != "rule" || len(key) == 1 && d.meta.Type("rule") != "Hash" || tables == nil && d.meta.PrimitiveDecode(top["rule"], &tables) != nil {
-			return nil, d.errorAt(d.line(top[key[0]]), "expected a table such as [rule.my-rule]")
+			return nil, d.errorAt(d.lineOf(top, key), "expected a table such as [rule.my-rule]")
 		}
 		if len(key) < 2 {
 			continue

@@ -134,6 +134,17 @@ func StampOf(t time.Time) Stamp { return Stamp(min(max(t.Unix()/60, int64(Untime
 // precedes reports whether s is known to lie at least an age before now.
 func (s Stamp) precedes(now, age Stamp) bool { return s > Untimed && s+age <= now }
 
+// latest returns the later of two sightings, unless they are close. That spares a record a change with each message.
+func (s Stamp) latest(now Stamp) Stamp {
+	if s == 0 || s+Day/4 <= now {
+		return now
+	}
+	return s
+}
+
+// isRecent reports whether s is known to lie shortly before now.
+func (s Stamp) isRecent(now Stamp) bool { return s > Untimed && s <= now && now-s < Day }
+
 // first returns the earlier of two sightings, preferring one whose time is known.
 func (s Stamp) first(now Stamp) Stamp {
 	if s <= Untimed {

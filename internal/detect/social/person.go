@@ -28,6 +28,8 @@ type Contact struct {
 	// Wrote is when the person first wrote to the contact, and Heard when the contact first wrote to the person.
 	Wrote Stamp `json:"w,omitempty"`
 	Heard Stamp `json:"h,omitempty"`
+	// Latest is about when the person last wrote to the contact.
+	Latest Stamp `json:"l,omitempty"`
 	// Opened is true when the person wrote before hearing anything.
 	Opened bool `json:"o,omitempty"`
 }
@@ -50,7 +52,7 @@ func (p *Person) contact(id ID) Contact {
 
 func (p Person) wrote(to ID, at Stamp) Person {
 	c := p.contact(to)
-	c.Wrote, c.Opened = c.Wrote.first(at), c.Opened || c.Heard == 0
+	c.Wrote, c.Latest, c.Opened = c.Wrote.first(at), c.Latest.latest(at), c.Opened || c.Heard == 0
 	return p.with(c)
 }
 
@@ -88,7 +90,7 @@ func (p Person) with(c Contact) Person {
 // worth ranks contacts for keeping. Those whom the person never wrote to go first, so a flood of strangers cannot push
 // a friend out.
 func (c *Contact) worth() uint64 {
-	return uint64(2*min(c.Wrote, 1)+min(c.Heard, 1))<<32 | uint64(max(c.Wrote, c.Heard))
+	return uint64(2*min(c.Wrote, 1)+min(c.Heard, 1))<<32 | uint64(max(c.Latest, c.Heard))
 }
 
 func (p Person) visited(place ID) Person {
@@ -120,6 +122,8 @@ type Member struct {
 	Name  Name  `json:"n,omitempty"`
 	Since Stamp `json:"since"`
 	Own   bool  `json:"own,omitempty"`
+	// Latest is about when a protected member last wrote.
+	Latest Stamp `json:"latest,omitempty"`
 }
 
 func (r Room) index(id ID) int {
@@ -127,8 +131,12 @@ func (r Room) index(id ID) int {
 }
 
 func (r Room) joined(a *Approach) Room {
-	if len(r.Members) < maxMembers && r.index(a.Sender) < 0 {
-		r.Members = slices.Concat(r.Members, []Member{{a.Sender, a.Name, a.At, a.Own}})
+	switch at := r.index(a.Sender); {
+	case at < 0 && len(r.Members) < maxMembers:
+		r.Members = slices.Concat(r.Members, []Member{{a.Sender, a.Name, a.At, a.Own, a.At}})
+	case at >= 0 && a.Own && r.Members[at].Latest.latest(a.At) != r.Members[at].Latest:
+		r.Members = slices.Clone(r.Members)
+		r.Members[at].Latest = a.At
 	}
 	return r
 }

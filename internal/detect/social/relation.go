@@ -8,10 +8,10 @@ type Relation string
 // The relations, from near to far.
 const (
 	Unknown Relation = ""
+	// Solicited senders answer a reader who has just written to them, and who either knows them or wrote first.
+	Solicited Relation = "solicited"
 	// Known senders are neighbours in an imported graph, or were written to by the reader at least a day ago.
 	Known Relation = "contact"
-	// Solicited senders answer a reader who wrote first.
-	Solicited Relation = "solicited"
 	// Answered senders wrote first, and got their first answer less than a day ago.
 	Answered Relation = "answered"
 	// Vouched senders are known to two of the reader's contacts.
@@ -20,6 +20,8 @@ const (
 	Acquainted Relation = "acquainted"
 	// Distant senders are three hops away in an imported graph.
 	Distant Relation = "distant"
+	// Established senders have no tie to the reader, but have long exchanged messages with others.
+	Established Relation = "established"
 	// Newcomers began to write today, in a group that is older.
 	Newcomer Relation = "newcomer"
 	// Strangers have no tie to a reader whose ties are known.
@@ -32,13 +34,13 @@ const (
 	familiar = 7 * Day
 	// knownFrom is how many people a reader must have written to before the lack of a tie means anything.
 	knownFrom = 3
+	// ignoredFrom is how many approaches it takes to be ignored, and one in how many must be answered not to be.
+	ignoredFrom = 8
 )
 
 // Tie is what the graph says of an approach.
 type Tie struct {
 	Relation Relation
-	// Hops is the distance to the reader, or 0 when no path is known.
-	Hops int
 	// Mutual counts the reader's contacts who know the sender, when the reader does not.
 	Mutual int
 	// Namesake is true when the sender shows the name of another account, which the reader or the group already knows.
@@ -64,14 +66,15 @@ func (c *Circle) toReaders(a *Approach, imported *Graph) Tie {
 	reader := a.Readers[0]
 	mine, theirs := c.Reader.contact(a.Sender), c.Sender.contact(reader)
 	wrote := mine.Wrote.first(theirs.Heard)
+	known := wrote.precedes(a.At, settling) || imported.joins(a.Sender, reader)
 	var tie Tie
 	switch {
-	case wrote.precedes(a.At, settling) || imported.joins(a.Sender, reader):
-		tie = Tie{Relation: Known, Hops: 1}
-	case mine.Opened || c.wasInvited(a):
-		tie = Tie{Relation: Solicited, Hops: 1}
+	case known && mine.Latest.isRecent(a.At), !known && (mine.Opened || c.wasInvited(a)):
+		tie = Tie{Relation: Solicited}
+	case known:
+		tie = Tie{Relation: Known}
 	case wrote != 0:
-		tie = Tie{Relation: Answered, Hops: 1}
+		tie = Tie{Relation: Answered}
 	default:
 		tie = c.through(a, imported)
 	}
@@ -100,18 +103,31 @@ func (c *Circle) through(a *Approach, imported *Graph) Tie {
 	}
 	switch mutual = max(mutual, imported.mutual(a.Sender, reader)); {
 	case mutual > 1:
-		return Tie{Relation: Vouched, Hops: 2, Mutual: mutual}
+		return Tie{Relation: Vouched, Mutual: mutual}
 	case mutual == 1:
-		return Tie{Relation: Acquainted, Hops: 2, Mutual: 1}
+		return Tie{Relation: Acquainted, Mutual: 1}
 	case c.Reader.contact(a.Sender).Heard.precedes(a.At, familiar), imported.sharePlace(a.Sender, reader),
 		slices.ContainsFunc(c.Sender.Places, func(place ID) bool { return slices.Contains(c.Reader.Places, place) }):
 		return Tie{Relation: Acquainted}
 	case imported.withinThree(a.Sender, reader):
-		return Tie{Relation: Distant, Hops: 3}
-	case written >= knownFrom || imported.knows(reader):
-		return Tie{Relation: Stranger}
+		return Tie{Relation: Distant}
+	case written < knownFrom && !imported.knows(reader):
+		return Tie{}
+	case c.Sender.isEstablished(a.At):
+		return Tie{Relation: Established}
 	}
-	return Tie{}
+	return Tie{Relation: Stranger}
+}
+
+// isEstablished reports whether somebody has long written to the person, who does not mostly write to the unwilling.
+func (p *Person) isEstablished(now Stamp) bool {
+	return !p.IsIgnored() && slices.ContainsFunc(p.Contacts, func(c Contact) bool { return c.Heard.precedes(now, settling) })
+}
+
+// IsIgnored reports whether the person wrote first to many, and hardly anybody answered.
+func (p *Person) IsIgnored() bool {
+	made, answered := p.Approaches()
+	return made >= ignoredFrom && answered*ignoredFrom < made
 }
 
 // wasInvited reports whether the protected person opened a conversation that only the sender has joined.
@@ -123,14 +139,15 @@ func (c *Circle) wasInvited(a *Approach) bool {
 // inRoom relates a sender to a conversation whose messages name no recipient.
 func (c *Circle) inRoom(a *Approach, imported *Graph) Tie {
 	if partner, pair := c.Room.partner(a.Sender); pair && partner.Own {
+		known := partner.Since.precedes(a.At, settling) || c.Sender.contact(partner.ID).Heard.precedes(a.At, settling) || imported.joins(a.Sender, partner.ID)
 		switch {
-		case partner.Since.first(c.Sender.contact(partner.ID).Heard).precedes(a.At, settling), imported.joins(a.Sender, partner.ID):
-			return Tie{Relation: Known, Hops: 1}
 		// Without times this may be the transcript of a call, which the person who was rung opens.
-		case c.wasInvited(a) && a.At != Untimed:
-			return Tie{Relation: Solicited, Hops: 1}
+		case partner.Latest.isRecent(a.At) && (known || c.wasInvited(a)):
+			return Tie{Relation: Solicited}
+		case known:
+			return Tie{Relation: Known}
 		}
-		return Tie{Relation: Answered, Hops: 1}
+		return Tie{Relation: Answered}
 	}
 	if c.Room.isGroup() && c.Room.Members[0].Since.precedes(a.At, familiar) && !c.Sender.Since.precedes(a.At, settling) && !imported.knows(a.Sender) {
 		return Tie{Relation: Newcomer}
