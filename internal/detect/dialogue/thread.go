@@ -36,6 +36,8 @@ type Turn struct {
 	Asks   Kinds   `json:"asks,omitempty"`
 	// Pressing turns hurry or blame the reader.
 	Pressing bool `json:"pressing,omitempty"`
+	// Valuable turns name something that a con is usually after.
+	Valuable bool `json:"valuable,omitempty"`
 	// Refusals is how often the protected person had refused when the turn came.
 	Refusals int `json:"refusals,omitempty"`
 	// Vector is kept for turns that ask.

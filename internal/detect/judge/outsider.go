@@ -19,26 +19,12 @@ const (
 	mostRelief = 1
 	// inheritedLoss is how far below a sender's gravest turn their later asks are held. It keeps a risk from feeding itself.
 	inheritedLoss = 0.5
-	// recapFrom is the log-odds below which a turn is too plainly harmless to be worth reading in context.
-	recapFrom = -4.0
 )
-
-// Recap returns the turns that the analyzer should read as one before Judge, or nil.
-func (j *Judge) Recap(m *message.Message, f *analyze.Findings, h *history.Snapshot) []string {
-	if m.Own || len(h.Thread.Turns) == 0 || len(f.Asks) == 0 && f.Logit() < recapFrom {
-		return nil
-	}
-	turn := newTurn(m, f, h)
-	if earlier := h.Thread.Before(&turn); len(earlier.Turns) > 0 {
-		return earlier.Recap(f.Gist)
-	}
-	return nil
-}
 
 func newTurn(m *message.Message, f *analyze.Findings, h *history.Snapshot) dialogue.Turn {
 	turn := dialogue.Turn{
 		Time: m.Time, Gist: f.Gist, Alone: f.Logit(), Asks: dialogue.KindsOf(f.Asks...), Refusals: h.Conversation.Refusals,
-		Pressing: slices.Contains(f.Principles, "scarcity") || slices.Contains(f.Tone, "accusing"),
+		Pressing: slices.Contains(f.Principles, "scarcity") || slices.Contains(f.Tone, "accusing"), Valuable: namesValuable(f),
 	}
 	if m.ID != "" {
 		turn.ID = hash(m.ID)

@@ -8,7 +8,6 @@ import (
 	"io"
 	"maps"
 	"math/rand/v2"
-	"os"
 	"slices"
 
 	"github.com/wary/wary/internal/detect/analyze"
@@ -29,22 +28,14 @@ func Train(ctx context.Context, recipe Recipe, paths train.Paths, output string,
 	if err != nil {
 		return err
 	}
-	config := tagger.Config{Design: recipe.Network, Heads: analyze.Heads, Spans: spanLabels(sets)}
-	var teacher *analyze.Model
-	if recipe.Teacher != "" {
-		if teacher, err = loadTeacher(paths.Resolve(recipe.Teacher)); err != nil {
-			return err
-		}
-		config.Spans = teacher.Spans
-	}
-	if info, err := os.Stat(paths.Resolve(config.Pretrained)); err == nil && info.IsDir() {
-		config.Pretrained = paths.Resolve(config.Pretrained)
-	}
-	network, err := tagger.New(ctx, config, recipe.Training.Seed)
+	teacher, err := recipe.teacher(paths)
 	if err != nil {
 		return err
 	}
-	network.Pretrained = recipe.Network.Pretrained
+	network, err := recipe.network(ctx, paths, sets, teacher)
+	if err != nil {
+		return err
+	}
 	out := train.Output{Checkpoint: output + ".checkpoint", Identity: fmt.Sprint(recipe), Progress: progress}
 	if err := recipe.fit(ctx, network, teacher, sets, out); err != nil {
 		return err
@@ -54,13 +45,9 @@ func Train(ctx context.Context, recipe Recipe, paths train.Paths, output string,
 
 // Calibrate fits a trained model's calibration again, as is needed when the evidence beside the model changes.
 func Calibrate(recipe Recipe, paths train.Paths, output string, progress io.Writer) error {
-	content, err := os.ReadFile(output)
+	network, err := loadTrainable(output)
 	if err != nil {
 		return err
-	}
-	network, err := tagger.LoadTrainable(content, analyze.ModelKind, nil)
-	if err != nil {
-		return fmt.Errorf("%s: %w", output, err)
 	}
 	sets, err := recipe.load(paths, progress)
 	if err != nil {
@@ -75,18 +62,6 @@ func (r *Recipe) load(paths train.Paths, progress io.Writer) ([]dataset, error) 
 		return nil, err
 	}
 	return loadMix(mix, paths, progress)
-}
-
-func loadTeacher(path string) (*analyze.Model, error) {
-	content, err := os.ReadFile(path)
-	if err != nil {
-		return nil, fmt.Errorf("teacher: %w", err)
-	}
-	teacher, err := analyze.LoadModel(content)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return teacher, nil
 }
 
 // finish calibrates the int8 network, which is the one that will run, and saves it.
@@ -118,6 +93,10 @@ func (r *Recipe) fit(ctx context.Context, network *tagger.Network, teacher *anal
 		network.Params.SetPace(prefix, r.Pace[prefix])
 	}
 
+	miner, err := network.Quantized()
+	if err != nil {
+		return err
+	}
 	var pools []pool
 	var dev []tagger.Example
 	total := 0
@@ -129,7 +108,11 @@ func (r *Recipe) fit(ctx context.Context, network *tagger.Network, teacher *anal
 				continue
 			}
 			// What no epoch could draw need not be kept, nor shown to the teacher.
-			pools = append(pools, pool{pick(learnt[label], draws*r.Training.Epochs), draws})
+			kept := pick(learnt[label], draws*r.Training.Epochs)
+			if r.Start != "" && label == labelled.Benign {
+				mine(miner, learnt[label], len(kept))
+			}
+			pools = append(pools, pool{kept, draws})
 			dev = append(dev, pick(held[label], min(int(validationShare*float64(draws))+1, validationRows))...)
 			total += len(pools[len(pools)-1].examples)
 		}

@@ -13,6 +13,8 @@ type Recipe struct {
 	Output string `toml:"output"`
 	// Mix is the file that lists the sources.
 	Mix string `toml:"mix"`
+	// Start is a trained model to go on from, in place of Network. It also picks the benign passages that it finds hardest.
+	Start string `toml:"start"`
 	// Teacher is a trained model that labels every passage for this one.
 	Teacher string `toml:"teacher"`
 	// Scale multiplies the rows that each source gives an epoch.

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"os"
 	"slices"
 
 	"github.com/wary/wary/internal/detect/analyze"
@@ -22,18 +21,12 @@ func (r Recipe) Problem(paths train.Paths, progress io.Writer) (problem tune.Pro
 	if err != nil {
 		return problem, err
 	}
-	var teacher *analyze.Model
-	if r.Teacher != "" {
-		if teacher, err = loadTeacher(paths.Resolve(r.Teacher)); err != nil {
-			return problem, err
-		}
+	teacher, err := r.teacher(paths)
+	if err != nil {
+		return problem, err
 	}
 	loss := func(ctx context.Context, variant Recipe, fold tune.Fold) (float64, error) {
-		config := tagger.Config{Design: variant.Network, Heads: analyze.Heads, Spans: spanLabels(sets)}
-		if teacher != nil {
-			config.Spans = teacher.Spans
-		}
-		network, err := NewNetwork(ctx, config, paths, variant.Training.Seed)
+		network, err := variant.network(ctx, paths, sets, teacher)
 		if err != nil {
 			return 0, err
 		}
@@ -81,20 +74,6 @@ func HoldOut(records []labelled.Record, fold tune.Fold) (rest, held []labelled.R
 	return tune.Split(records, fold, func(r *labelled.Record) (string, string) {
 		return r.Label + "/" + r.Class, cmp.Or(r.Scenario, r.Origin, r.ID, r.Passages()[0].Text)
 	})
-}
-
-// NewNetwork is tagger.New for a recipe, whose pretrained encoder may be a folder beside it.
-func NewNetwork(ctx context.Context, config tagger.Config, paths train.Paths, seed uint64) (*tagger.Network, error) {
-	name := config.Pretrained
-	if info, err := os.Stat(paths.Resolve(name)); err == nil && info.IsDir() {
-		config.Pretrained = paths.Resolve(name)
-	}
-	network, err := tagger.New(ctx, config, seed)
-	if err != nil {
-		return nil, err
-	}
-	network.Pretrained = name
-	return network, nil
 }
 
 // Rows are one source's records, relabelled and without repeats of the excluded files.
