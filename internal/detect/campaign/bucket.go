@@ -112,7 +112,8 @@ func (s Settings) Gather(buckets []Bucket, seen *Sighting) Group {
 			smallest := slices.MinFunc(groups[:maxGroups/2], func(a, b Group) int { return len(a.Audiences) - len(b.Audiences) })
 			groups = slices.DeleteFunc(groups, func(g Group) bool { return g.ID == smallest.ID })
 		}
-		buckets[i].Groups = append(groups, group)
+		groups = append(groups, group)
+		buckets[i].Groups = groups
 	}
 	return group
 }

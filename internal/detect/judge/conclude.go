@@ -27,18 +27,20 @@ func (j *Judge) conclude(m *message.Message, f *analyze.Findings, h *history.Sna
 	if s.cleared {
 		t.lower(codeCleared, "Nearly the same message from this sender was confirmed as fine.", Logit(j.settings.Suspicious)-exemptMargin)
 	}
-	if len(j.settings.Rules) == 0 {
-		return s.cleared
+	if len(j.settings.Rules) > 0 {
+		soFar := *v
+		soFar.Risk, soFar.Evidence = nn.Sigmoid(t.logit), t.evidence
+		env := rule.NewEnv(m, f, &soFar, h)
+		exempt = j.applyRules(&env, t, f.Terms[0].Span)
+		if s.blocked {
+			t.raise("blocked", "No rule lowers what the block list names.", Logit(j.settings.Attack), f.Terms[0].Span)
+			return false
+		}
 	}
-	soFar := *v
-	soFar.Risk, soFar.Evidence = nn.Sigmoid(t.logit), t.evidence
-	env := rule.NewEnv(m, f, &soFar, h)
-	exempt = j.applyRules(&env, t, f.Terms[0].Span)
-	if s.blocked && !f.Reports {
-		t.raise("blocked", "No rule lowers what the block list names.", Logit(j.settings.Attack), f.Terms[0].Span)
-		return false
+	if exempt = exempt || s.cleared; exempt {
+		v.Group, v.Campaign = "", ""
 	}
-	return exempt || s.cleared
+	return exempt
 }
 
 // MeanOf returns SEAD's risk, in which a sender who is not known to be related is guilty.

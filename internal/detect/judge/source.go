@@ -8,6 +8,7 @@ import (
 	"github.com/wary/wary/internal/detect/analyze"
 	"github.com/wary/wary/internal/detect/dialogue"
 	"github.com/wary/wary/internal/detect/history"
+	"github.com/wary/wary/internal/detect/link"
 	"github.com/wary/wary/internal/detect/social"
 	"github.com/wary/wary/internal/detect/trust"
 	"github.com/wary/wary/internal/message"
@@ -81,7 +82,7 @@ func (j *Judge) weighSource(m *message.Message, f *analyze.Findings, h *history.
 	}
 	q.grantRelief()
 	cleared := q.weighLookalikes(h, v)
-	return source{screening.Blocked || screening.BlockedIndicator.Found(), cleared}
+	return source{screening.Blocked || screening.BlockedIndicator.Found() && !f.Reports, cleared}
 }
 
 const standingMember = "member"
@@ -148,14 +149,16 @@ func (q *inquiry) weighImpersonation(s *trust.Screening, tie social.Tie) {
 	if q.asks&costly != 0 {
 		least = q.settings.Attack
 	}
+	// A well-known service sends its notices under the name of the person who caused them.
+	relayed := slices.ContainsFunc(q.f.Evidence, func(e message.Evidence) bool { return e.Code == link.CodeSenderKnown })
 	switch {
 	case s.Member && q.m.Auth == message.AuthFail:
 		q.accuse("forged_member", "The mail claims an address of your organisation, and failed the mail server's check.", impersonationWeight, least, message.Span{})
 	case s.SenderImitates.Found():
 		q.accuse("lookalike_domain", fmt.Sprintf("The sender's domain is made to look like %s.", s.SenderImitates.Name), impersonationWeight, least, s.SenderImitates.Span)
-	case s.VIP.Found() && !s.MayBeVIP:
+	case s.VIP.Found() && !s.MayBeVIP && !relayed:
 		q.accuse("impersonation", fmt.Sprintf("Uses the name of %s, from an account that is not theirs.", s.VIP.Name), impersonationWeight, least, s.VIP.Span)
-	case tie.Namesake && q.isNotable():
+	case tie.Namesake && !relayed && q.isNotable():
 		q.accuse("namesake", "Uses the name of somebody you know, from another account.", namesakeWeight, 0,
 			message.Span{End: len(q.m.SenderName), Field: message.FieldSenderName})
 	case q.asks == 0, tie.Relation == social.Known, tie.Relation == social.Solicited:

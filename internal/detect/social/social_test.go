@@ -20,7 +20,9 @@ func world(imported *Graph, script string) Tie {
 	for line := range strings.SplitSeq(script, ";") {
 		var hour int
 		var from, to string
-		fmt.Sscan(line, &hour, &from, &to)
+		if _, err := fmt.Sscan(line, &hour, &from, &to); err != nil {
+			panic(err)
+		}
 		name, _, _ := strings.Cut(from, "+")
 		m := message.Message{Sender: from, SenderName: name + " Lee", Recipients: strings.Split(to, ","), Time: time.Unix(1e9+int64(hour)*3600, 0)}
 		a := NewApproach(&m, "")
