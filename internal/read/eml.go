@@ -180,14 +180,20 @@ func (l *letter) addPart(part *enmime.Part, depth int) {
 	case depth <= maxMIMEDepth && extension == ".msg" && bytes.HasPrefix(part.Content, []byte(compoundFileMagic)):
 		l.attached = append(l.attached, parseOutlook(bytes.NewReader(part.Content), depth+1))
 	case kind == "text/html" && (isBody || part.Disposition == "inline"):
-		l.html = append(l.html, string(part.Content))
+		l.html = append(l.html, mailText(string(part.Content)))
 		l.name(part.FileName)
-	case (kind == "" || strings.HasPrefix(kind, "text/") || strings.HasPrefix(kind, "multipart/")) && (isBody || part.Disposition == "inline"):
+	case !isMedia(kind) && (isBody || part.Disposition == "inline"):
 		if kind != "text/calendar" && kind != "text/rfc822-headers" && kind != "text/x-amp-html" || l.plain == "" && l.html == nil {
-			l.addPlain(string(part.Content), part.Parent != nil && part.Parent.ContentType == "multipart/alternative")
+			l.addPlain(mailText(string(part.Content)), part.Parent != nil && part.Parent.ContentType == "multipart/alternative")
 		}
 		l.name(part.FileName)
 	default:
 		l.name(part.FileName)
 	}
+}
+
+// isMedia names the types that are not text, so that a misspelt type, which mail programs show as text, is read.
+func isMedia(kind string) bool {
+	kind, _, _ = strings.Cut(kind, "/")
+	return slices.Contains([]string{"application", "audio", "font", "image", "message", "video"}, kind)
 }

@@ -11,7 +11,7 @@ import (
 const maxNote = 600
 
 var (
-	forwardSubject = pattern(`(?i)^(?:\[[^\]]*\]\s*)*(?:fwd?|wg|tr|rv|enc|doorst|vb|转发|転送)\s*[:：]`)
+	forwardSubject = pattern(`(?i)^(?:\[[^\]]*\]\s*)*\[?(?:fwd?|wg|tr|rv|enc|doorst|vb|转发|転送)\s*[:：]`)
 	replySubject   = pattern(`(?i)^(?:\[[^\]]*\]\s*)*(?:re|aw|sv|antw|res|回复)\s*[:：]`)
 	forwardMark    = pattern(`(?i)^[-_ ]*(?:(?:begin )?forwarded message|weitergeleitete nachricht|message transféré|mensaje reenviado|` +
 		`mensagem encaminhada|messaggio inoltrato|doorgestuurd bericht)[-_: ]*$`)

@@ -16,7 +16,6 @@ import (
 type page struct {
 	text, hidden string
 	links        []message.Link
-	problem      string
 }
 
 type renderer struct {
@@ -29,26 +28,44 @@ type renderer struct {
 func renderHTML(source string) page {
 	root, err := html.ParseWithOptions(strings.NewReader(source), html.ParseOptionEnableScripting(false))
 	if err != nil {
-		flat := renderFlat(source)
-		flat.problem = "the HTML cannot be laid out: " + err.Error()
-		return flat
+		return renderFlat(source)
 	}
 	r := renderer{sheet: readStyleSheets(root)}
 	r.walk(root, look{background: white})
 	return page{text: r.shown.String(), hidden: r.hidden.String(), links: r.links}
 }
 
-// renderFlat gets the words and links of a page that nests too deep to parse.
+// renderFlat reads a page that nests too deep to lay out, as unclosed tags make it do. All of its text counts as shown.
 func renderFlat(source string) page {
 	var r renderer
+	var opened atom.Atom
 	for tokens := html.NewTokenizer(strings.NewReader(source)); tokens.Next() != html.ErrorToken; {
-		if token := tokens.Token(); token.Type == html.TextToken {
+		token := tokens.Token()
+		if token.Type == html.TextToken && opened != atom.Style && opened != atom.Script {
 			r.shown.words(token.Data)
-		} else {
-			r.link(attribute(token.Attr, "href"), "")
+		}
+		r.link(cmp.Or(attribute(token.Attr, "href"), attribute(token.Attr, "action")), "")
+		r.shown.breaks = max(r.shown.breaks, breaksAround(token.DataAtom))
+		if token.DataAtom == atom.Br || token.DataAtom == atom.Td {
+			r.shown.space = true
+		}
+		if opened = 0; token.Type == html.StartTagToken {
+			opened = token.DataAtom
 		}
 	}
 	return page{text: r.shown.String(), links: r.links}
+}
+
+// breaksAround returns how many line breaks set an element off.
+func breaksAround(element atom.Atom) int {
+	switch element {
+	case atom.P, atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6, atom.Blockquote, atom.Pre, atom.Hr:
+		return 2
+	case atom.Div, atom.Tr, atom.Li, atom.Table, atom.Ul, atom.Ol, atom.Dt, atom.Dd, atom.Center, atom.Section,
+		atom.Article, atom.Header, atom.Footer, atom.Address, atom.Option:
+		return 1
+	}
+	return 0
 }
 
 func attribute(attributes []html.Attribute, name string) string {
@@ -69,12 +86,14 @@ func (r *renderer) walk(n *html.Node, inherited look) {
 		return
 	}
 	look := inherited.of(n, r.sheet)
-	breaks := 0
+	breaks := breaksAround(n.DataAtom)
 	switch n.DataAtom {
 	case atom.Script, atom.Style, atom.Title, atom.Template:
 		return
 	case atom.Base:
-		r.base, _ = url.Parse(attribute(n.Attr, "href"))
+		if base := attribute(n.Attr, "href"); r.base == nil && len(base) < 2000 {
+			r.base, _ = url.Parse(base)
+		}
 	case atom.Form:
 		r.link(attribute(n.Attr, "action"), "")
 	case atom.Iframe:
@@ -87,11 +106,6 @@ func (r *renderer) walk(n *html.Node, inherited look) {
 		r.writer(look).breaks++
 	case atom.Td, atom.Th:
 		r.writer(look).space = true
-	case atom.P, atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6, atom.Blockquote, atom.Pre, atom.Hr:
-		breaks = 2
-	case atom.Div, atom.Tr, atom.Li, atom.Table, atom.Ul, atom.Ol, atom.Dt, atom.Dd, atom.Center, atom.Section,
-		atom.Article, atom.Header, atom.Footer, atom.Address, atom.Option:
-		breaks = 1
 	}
 	w := r.writer(look)
 	w.breaks = max(w.breaks, breaks)
@@ -141,9 +155,11 @@ func (r *renderer) write(text string, l look) {
 	}
 }
 
+var lineBreaks = strings.NewReplacer("\t", "", "\n", "", "\r", "")
+
 func (r *renderer) link(target, label string) {
 	// Browsers drop these from anywhere in an address.
-	target = strings.NewReplacer("\t", "", "\n", "", "\r", "").Replace(strings.TrimSpace(target))
+	target = lineBreaks.Replace(strings.TrimSpace(target))
 	if target == "" || target[0] == '#' {
 		return
 	}

@@ -82,7 +82,7 @@ func (d *document) read() error {
 		return cmp.Or(err, d.scan.err)
 	}
 	if !d.understood && !blank(d.head) {
-		return fmt.Errorf("JSON with no messages in it (--text-column names the field of the text): %w", errForeign)
+		return fmt.Errorf("%w: JSON with no messages in it (--text-column names the field of the text)", errForeign)
 	}
 	return err
 }
@@ -111,8 +111,8 @@ func (d *document) readObject(depth int) error {
 			raw, cut := d.scan.value()
 			if size += len(key) + len(raw) + 128; !cut && size < 2*maxRecord && validJSON(raw) {
 				members[key] = gjson.Parse(raw)
-			} else if depth == 0 && isTextName(key) {
-				members[key] = gjson.Result{Type: gjson.String, Raw: raw}
+			} else if isTextName(key) || key == d.TextColumn || d.isRecord(members) {
+				err = d.addRecord(message.Message{Line: line, Unreadable: fmt.Sprintf("%q is not valid JSON, or is too large", shorten(key))}, raw)
 			}
 		}
 		if err != nil {
@@ -126,7 +126,19 @@ func (d *document) readObject(depth int) error {
 			}
 		}
 	}
-	if depth > 0 || !d.isRecord(members) {
+	if depth == 0 {
+		return d.addLone(message.Message{Line: line}, members)
+	}
+	return nil
+}
+
+// addLone reads an outermost object that is itself a message.
+func (d *document) addLone(m message.Message, members object) error {
+	if members.has("created_time") && !members.has("text") {
+		d.understood = true
+		return graph{d.input}.add(m, members)
+	}
+	if !d.isRecord(members) {
 		return nil
 	}
 	var raw []string
@@ -134,7 +146,7 @@ func (d *document) readObject(depth int) error {
 		raw = append(raw, string(gjson.AppendJSONString(nil, key))+":"+value.Raw)
 	}
 	slices.Sort(raw)
-	return d.addRecord(message.Message{Line: line}, "{"+strings.Join(raw, ",")+"}")
+	return d.addRecord(m, "{"+strings.Join(raw, ",")+"}")
 }
 
 func (d *document) isRecord(members object) bool {
@@ -173,16 +185,14 @@ func (d *document) readArray(around object, alone bool) (messages dialect, err e
 		if valid && !plain {
 			if element = objectOf(gjson.Parse(raw)); messages == nil {
 				messages = d.dialectOf(element, around)
-				plain = messages == nil && (d.isRecord(element) || raw[0] == '"' && !d.found || d.understood && !alone)
+				plain = messages == nil && (!d.found || d.isRecord(element))
 			}
 		}
 		switch {
 		case valid && messages != nil:
 			d.understood, err = true, messages.add(m, element)
-		case plain || !valid || !d.found && raw[0] == '{' && d.understood:
+		case plain || !valid:
 			err = d.addRecord(m, raw)
-		case !d.found && len(element) > 0:
-			plain, err = true, d.addRecord(m, raw)
 		}
 	}
 	d.understood = d.understood || empty
@@ -214,7 +224,7 @@ func (d *document) dialectOf(element, around object) dialect {
 			d.pages = &teams{in: d.input, chats: map[string]*chat{}}
 		}
 		return d.pages
-	case element.has("created_time"), element.has("timestamp") && element.has("username", "caption") && !element.has("sender"):
+	case !element.has("sender") && (element.has("created_time") || element.has("timestamp") && element.has("username", "caption")):
 		return graph{d.input}
 	}
 	return nil

@@ -21,7 +21,7 @@ func readJSONLines(in *input) error {
 			continue
 		}
 		m := lines.message()
-		when := in.decodeRecord(&m, strings.TrimPrefix(lines.text, "\ufeff"))
+		when := in.decodeRecord(&m, strings.TrimRight(strings.TrimPrefix(lines.text, "\ufeff"), ", "))
 		if err := dates.add(m, when); err != nil {
 			return err
 		}

@@ -1,6 +1,7 @@
 package read
 
 import (
+	"bytes"
 	"cmp"
 	"hash/maphash"
 	"net/textproto"
@@ -8,9 +9,11 @@ import (
 	"strings"
 	"time"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/emersion/go-msgauth/authres"
 	"github.com/jhillyerd/enmime/v2"
+	"golang.org/x/net/html/charset"
 
 	"github.com/wary/wary/internal/message"
 )
@@ -52,6 +55,9 @@ type mailbox struct {
 func (in *input) mailbox() *mailbox { return &mailbox{in, maphash.MakeSeed(), map[uint64]bool{}} }
 
 func (b *mailbox) emitRaw(data []byte, cut bool, line int) error {
+	if len(bytes.TrimSpace(data)) == 0 && !cut {
+		return nil
+	}
 	l := parseMail(data, 0)
 	if cut {
 		l.problem = tooLarge("the mail", maxMail)
@@ -101,7 +107,6 @@ func (l *letter) fillBody(m *message.Message) {
 	for _, source := range l.html {
 		page := renderHTML(source)
 		shown, hidden, m.Links = append(shown, page.text), append(hidden, page.hidden), append(m.Links, page.links...)
-		markUnreadable(m, page.problem)
 	}
 	m.Links = distinct(m.Links)
 	m.Text, m.Hidden = paragraphs(shown...), tidy(paragraphs(hidden...))
@@ -113,10 +118,16 @@ func (l *letter) fillBody(m *message.Message) {
 	m.Text = tidy(paragraphs(m.Text, l.plain))
 }
 
-// tidy mends bytes that the mail's character set has no meaning for, which honest mail is full of.
-func tidy(text string) string {
-	return strings.TrimSpace(unixLines(strings.ToValidUTF8(text, "\uFFFD")))
+// mailText decodes text whose character set is not declared, or not truly, as a browser would.
+func mailText(text string) string {
+	if utf8.ValidString(text) {
+		return text
+	}
+	likely, _, _ := charset.DetermineEncoding([]byte(text), "")
+	return strings.ToValidUTF8(decode(likely, []byte(text)), "\uFFFD")
 }
+
+func tidy(text string) string { return strings.TrimSpace(unixLines(mailText(text))) }
 
 // saysMore reports whether some line of a text is mostly words that the other lacks. Links do not count.
 func saysMore(text, other string) bool {
@@ -150,7 +161,15 @@ func distinct[T comparable](items []T) []T {
 	})
 }
 
-func headerText(value string) string { return tidy(enmime.DecodeRFC2047(value)) }
+var base64Word = pattern(`(=\?[^?]+\?[bB]\?)([A-Za-z0-9+/]*)=*\?=`)
+
+// headerText decodes a header. Mail programs forgive wrong base64 padding, which would otherwise hide the words.
+func headerText(value string) string {
+	return tidy(enmime.DecodeRFC2047(base64Word().ReplaceAllStringFunc(value, func(word string) string {
+		parts := base64Word().FindStringSubmatch(word)
+		return parts[1] + parts[2] + strings.Repeat("=", -len(parts[2])&3) + "?="
+	})))
+}
 
 func firstID(value string) string {
 	for id := range strings.FieldsSeq(value) {

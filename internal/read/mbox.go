@@ -1,7 +1,6 @@
 package read
 
 import (
-	"bytes"
 	"cmp"
 	"strings"
 )
@@ -25,10 +24,8 @@ func readMbox(in *input) error {
 			mail = append(append(mail, line...), '\n')
 		}
 	}
-	finish := func() (err error) {
-		if cut || len(bytes.TrimSpace(mail)) > 0 {
-			err = box.emitRaw(mail, cut, start)
-		}
+	finish := func() error {
+		err := box.emitRaw(mail, cut, start)
 		mail, cut, start = mail[:0], false, lines.number-1
 		return err
 	}

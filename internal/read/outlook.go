@@ -54,7 +54,7 @@ func readOutlook(in *input) error {
 		return err
 	}
 	if !bytes.Contains(data, []byte("_\x00_\x00s\x00u\x00b\x00s\x00t\x00g\x00")) && in.extension() != ".msg" {
-		return fmt.Errorf("an old or encrypted Office file, which must be saved as .xlsx or CSV: %w", errForeign)
+		return fmt.Errorf("%w: save an old or encrypted workbook as .xlsx or CSV", errForeign)
 	}
 	if cut {
 		return refusal(tooLarge("the mail", maxMail))

@@ -64,13 +64,13 @@ func (o Options) charset() (encoding.Encoding, error) {
 
 // Path reads a file, an archive, a folder or a Maildir.
 func Path(path string, opts Options) iter.Seq2[message.Message, error] {
-	return sequence(opts, func(r *run) error { return r.settle(path, r.readPath(path)) })
+	return sequence(path, opts, func(r *run) error { return r.readPath(path) })
 }
 
 // Stream reads r, whose messages get name as their Source. On a pipe, each line of text or JSON Lines is yielded as
 // soon as it ends.
 func Stream(name string, r io.Reader, opts Options) iter.Seq2[message.Message, error] {
-	return sequence(opts, func(run *run) error { return run.settle(name, run.open(name, r, nil).read()) })
+	return sequence(name, opts, func(run *run) error { return run.open(name, r, nil).read() })
 }
 
 // run is one pass over a path or a stream.
@@ -89,13 +89,16 @@ type run struct {
 // errStopped unwinds the readers when the caller wants no more.
 var errStopped = errors.New("stopped")
 
-func sequence(opts Options, read func(*run) error) iter.Seq2[message.Message, error] {
+func sequence(name string, opts Options, read func(*run) error) iter.Seq2[message.Message, error] {
 	return func(yield func(message.Message, error) bool) {
 		if err := opts.Validate(); err != nil {
 			yield(message.Message{}, err)
 			return
 		}
-		_ = read(&run{Options: opts, yield: yield, noted: map[string]bool{}}) // only errStopped is left by now
+		r := &run{Options: opts, yield: yield, noted: map[string]bool{}}
+		if r.settle(name, read(r)) == nil && r.yielded == 0 {
+			r.note("%s: no messages found", name)
+		}
 	}
 }
 

@@ -23,7 +23,7 @@ func textReaders() map[string]reader {
 func Formats() []string { return slices.Sorted(maps.Keys(textReaders())) }
 
 // errForeign is the error of a file that holds no messages. Within a folder, such a file is passed over.
-var errForeign = errors.New("not a format that Wary reads (--format overrides this)")
+var errForeign = errors.New("not a format that Wary reads")
 
 func (in *input) recognise(format string) (reader, error) {
 	starts := func(prefix string) bool { return strings.HasPrefix(in.magic, prefix) }
@@ -71,7 +71,7 @@ func (in *input) textFormat() string {
 	case in.found && !slices.Contains([]string{".txt", ".text", ".json", ".xml"}, extension):
 		return ""
 	case isJSON(head):
-		if isJSONLines(lines) {
+		if isJSONLines(lines) && (len(lines) > 1 || extension != ".json") {
 			return "jsonl"
 		}
 		return "json"
@@ -118,7 +118,8 @@ func isJSONLines(lines []string) bool {
 		return false
 	}
 	first := gjson.Parse(lines[0])
-	if !first.Get("text").Exists() && slices.ContainsFunc(containerKeys, func(key string) bool { return first.Get(key).Type == gjson.JSON }) {
+	holdsMessages := slices.ContainsFunc(containerKeys, func(key string) bool { return first.Get(key).Type == gjson.JSON })
+	if !first.Get("text").Exists() && (holdsMessages || first.Get("created_time").Exists()) {
 		return false
 	}
 	return validJSON(lines[0]) || len(lines) > 1 && lines[1][0] == '{'

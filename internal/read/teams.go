@@ -47,7 +47,7 @@ func (t *teams) addOne(m message.Message, e object) error {
 	m.ID, m.InReplyTo, m.Subject, m.Time = scalar(e["id"]), scalar(e["replyToId"]), e["subject"].Str, mailTime(e["createdDateTime"].Str)
 	if m.Text = e["body"].Get("content").Str; e["body"].Get("contentType").Str == "html" {
 		page := renderHTML(m.Text)
-		m.Text, m.Hidden, m.Links, m.Unreadable = page.text, page.hidden, page.links, page.problem
+		m.Text, m.Hidden, m.Links = page.text, page.hidden, page.links
 	}
 	for _, id := range list(e["mentions"].Get("#.mentioned.user.id")) {
 		m.Mentions = append(m.Mentions, account("teams", id))

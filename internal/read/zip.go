@@ -44,6 +44,9 @@ func readZip(in *input) error {
 				return errForeign // an office document
 			}
 		}
+		if len(archive.File) > 0 && archive.File[len(archive.File)-1].Flags&1 != 0 {
+			return refusal("refused: the archive is encrypted")
+		}
 		return in.readTree(archive, in.name, budget)
 	})
 }
