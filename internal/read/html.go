@@ -26,6 +26,9 @@ type renderer struct {
 }
 
 func renderHTML(source string) page {
+	if !fitsTree(source) {
+		return renderFlat(source)
+	}
 	root, err := html.ParseWithOptions(strings.NewReader(source), html.ParseOptionEnableScripting(false))
 	if err != nil {
 		return renderFlat(source)
@@ -35,11 +38,36 @@ func renderHTML(source string) page {
 	return page{text: r.shown.String(), hidden: r.hidden.String(), links: r.links}
 }
 
-// renderFlat reads a page that nests too deep to lay out, as unclosed tags make it do. All of its text counts as shown.
+// fitsTree estimates the nodes of a page. A parser repeats each unclosed formatting tag in every block after it.
+func fitsTree(source string) bool {
+	const maxNodes = 500_000
+	open := map[atom.Atom]int{}
+	nodes, unclosed := 0, 0
+	for tokens := html.NewTokenizer(strings.NewReader(source)); nodes <= maxNodes; nodes += 1 + unclosed {
+		kind := tokens.Next()
+		if kind == html.ErrorToken {
+			return true
+		}
+		name, _ := tokens.TagName()
+		switch tag := atom.Lookup(name); tag {
+		case atom.B, atom.Big, atom.Code, atom.Em, atom.Font, atom.I, atom.Nobr, atom.S, atom.Small, atom.Strike, atom.Strong, atom.Tt, atom.U:
+			if kind != html.EndTagToken {
+				open[tag]++
+				unclosed++
+			} else if open[tag] > 0 {
+				open[tag]--
+				unclosed--
+			}
+		}
+	}
+	return false
+}
+
+// renderFlat reads a page that is too large or too deep to lay out. All of its text counts as shown.
 func renderFlat(source string) page {
 	var r renderer
 	var opened atom.Atom
-	for tokens := html.NewTokenizer(strings.NewReader(source)); tokens.Next() != html.ErrorToken; {
+	for tokens := html.NewTokenizer(strings.NewReader(source)); len(r.shown.text) <= message.MaxText && tokens.Next() != html.ErrorToken; {
 		token := tokens.Token()
 		if token.Type == html.TextToken && opened != atom.Style && opened != atom.Script {
 			r.shown.words(token.Data)

@@ -96,6 +96,17 @@ var mailSamples = []sample{
 
 func TestMail(t *testing.T) { checkSamples(t, mailSamples) }
 
+func TestRepeatedFormattingIsNotLaidOut(t *testing.T) {
+	var page strings.Builder
+	for i := range 400 {
+		fmt.Fprintf(&page, "<b id=%d>", i)
+	}
+	source := "<p>" + page.String() + strings.Repeat("<p>a", 10_000) + "<p>lure"
+	if fitsTree(source) || !strings.HasSuffix(renderHTML(source).text, "a\n\nlure") {
+		t.Error("the page must be read flat, to its end")
+	}
+}
+
 func TestOutlook(t *testing.T) {
 	expect(t, collect(t, Path("testdata/outlook.msg.gz", Options{})), `[{"subject":"Mailbox café","sender":"it@example.net","sender_name":"IT Desk",
 		"text":"Your mailbox is full, José 😀. mail.example.com","recipients":["pat@example.com"],"attachments":["form.html"],
