@@ -91,12 +91,12 @@ func (in *input) peek() error {
 		in.head, _, _ = transform.String(in.decoder(), string(start))
 		in.magic = string(start[:min(len(start), len(compoundFileMagic))])
 		in.whole = errors.Is(err, io.EOF)
-		if err != nil {
+		ended := err != nil
+		if ended {
 			// Peek hands an error over once only, and the reader must meet it too.
 			in.raw = bufio.NewReaderSize(io.MultiReader(bytes.NewReader(start), failingReader{err}), headSize)
-			return nil
 		}
-		if len(start) == headSize || in.live && tellsFormat(in.head) {
+		if ended || len(start) == headSize || in.live && tellsFormat(in.head) {
 			return nil
 		}
 		want = len(start) + 1

@@ -241,9 +241,10 @@ func authVerdict(results []authres.Result) string {
 	for _, result := range results {
 		switch r := result.(type) {
 		case *authres.DMARCResult:
-			if r.Value == authres.ResultPass {
+			switch r.Value {
+			case authres.ResultPass:
 				return message.AuthPass
-			} else if r.Value == authres.ResultFail {
+			case authres.ResultFail:
 				return message.AuthFail
 			}
 		case *authres.SPFResult:
