@@ -97,7 +97,7 @@ func (in *input) peek() error {
 			in.raw = bufio.NewReaderSize(io.MultiReader(bytes.NewReader(start), failingReader{err}), headSize)
 		}
 		if ended || len(start) == headSize || in.live && tellsFormat(in.head) {
-			return nil
+			return nil //nolint:nilerr // raw returns the error after the bytes that came before it
 		}
 		want = len(start) + 1
 	}
