@@ -26,6 +26,9 @@ func (f *engineFlags) bind(cmd *cobra.Command) {
 	flags.StringArrayVar(&f.files.Allow, "allow", nil, "a `FILE` of those to trust")
 	flags.StringArrayVar(&f.files.Graph, "graph", nil, "a CSV or GraphML `FILE` of who knows whom")
 	flags.StringArrayVar(&f.files.Rules, "rules", nil, "a TOML `FILE` of rules")
+	flags.StringVar(&f.files.Policy, "policy", "", "a policy `FILE` that chooses actions, in place of the built-in one")
+	flags.StringVar(&f.files.Decoys, "decoys", "", decoysUsage)
+	f.files.DefaultDecoys = usersDecoys()
 }
 
 // engine completes f's options from the configuration and the files that the flags name, and starts an engine with them.

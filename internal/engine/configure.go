@@ -3,7 +3,6 @@ package engine
 import (
 	"errors"
 	"fmt"
-	"path/filepath"
 
 	"github.com/wary/wary/internal/config"
 	"github.com/wary/wary/internal/detect/rule"
@@ -12,9 +11,13 @@ import (
 )
 
 // Files name lists, graphs and rules to read besides those of the configuration.
-type Files struct{ Block, Allow, Graph, Rules []string }
+type Files struct {
+	Block, Allow, Graph, Rules []string
+	// Policy and Decoys replace the configuration's. DefaultDecoys serves when no other is named.
+	Policy, Decoys, DefaultDecoys string
+}
 
-// Configure sets the organisation, lists, graph, campaigns and rules from a configuration's tables.
+// Configure sets the organisation, lists, graph, campaigns, rules, policy and decoys from a configuration's tables.
 func (o *Options) Configure(file *config.File, extra Files) error {
 	var organization struct{ Domains, VIPs []string }
 	var lists struct {
@@ -26,16 +29,13 @@ func (o *Options) Configure(file *config.File, extra Files) error {
 	var rules struct{ Files []string }
 	s := &o.Judge
 	err := errors.Join(file.Table("organization", &organization), file.Table("trust", &lists),
-		file.Table("campaigns", &s.Campaigns), file.Table("rules", &rules))
+		file.Table("campaigns", &s.Campaigns), file.Table("rules", &rules), o.ConfigureResponse(file, extra))
 	if err != nil {
 		return err
 	}
-	// A configuration's paths count from its own folder.
 	beside := func(paths, more []string) []string {
 		for i, path := range paths {
-			if !filepath.IsAbs(path) {
-				paths[i] = filepath.Join(filepath.Dir(file.Path()), path)
-			}
+			paths[i] = besideFile(file, path)
 		}
 		return append(paths, more...)
 	}

@@ -3,7 +3,8 @@
 package engine
 
 import (
-	"github.com/wary/wary/internal/counter/reply"
+	"github.com/wary/wary/internal/counter/decoy"
+	"github.com/wary/wary/internal/counter/policy"
 	"github.com/wary/wary/internal/detect/analyze"
 	"github.com/wary/wary/internal/detect/history"
 	"github.com/wary/wary/internal/detect/judge"
@@ -16,12 +17,18 @@ type Options struct {
 	Model  string
 	Effort analyze.Effort
 	Judge  judge.Settings
+	// Policy chooses actions, and is the built-in one when nil.
+	Policy *policy.Policy
+	// Decoys, when set, are looked for in every message.
+	Decoys decoy.Store
 }
 
 // Engine holds no history of its own, and is safe for concurrent use.
 type Engine struct {
 	analyzer *analyze.Analyzer
 	judge    *judge.Judge
+	policy   *policy.Policy
+	decoys   decoy.Store
 }
 
 // New loads the models and checks the options.
@@ -34,7 +41,10 @@ func New(options Options) (*Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Engine{analyzer, j}, nil
+	if options.Policy == nil {
+		options.Policy, err = policy.Shipped()
+	}
+	return &Engine{analyzer, j, options.Policy, options.Decoys}, err
 }
 
 // With returns an engine that shares e's models and judges by other settings.
@@ -54,9 +64,8 @@ func (e *Engine) Analyze(messages []message.Message) ([]analyze.Findings, error)
 // Decide judges an analyzed message after what the store holds, and adds the message to it. It uses the findings up.
 func (e *Engine) Decide(m *message.Message, f *analyze.Findings, store history.Store) (message.Verdict, error) {
 	if history.IsIndependent(m) {
-		v, _ := e.judge.Judge(m, f, history.Snapshot{})
-		finish(m, &v)
-		return v, nil
+		v, _, err := e.respond(m, f, history.Snapshot{})
+		return v, err
 	}
 	var snapshot history.Snapshot
 	records := snapshot.Records(m, f)
@@ -69,24 +78,9 @@ func (e *Engine) Decide(m *message.Message, f *analyze.Findings, store history.S
 			return message.Verdict{}, err
 		}
 	}
-	v, next := e.judge.Judge(m, f, snapshot)
-	finish(m, &v)
-	return v, store.Save(snapshot.Advance(&next, records))
-}
-
-func finish(m *message.Message, v *message.Verdict) {
-	v.Action, v.Advice = action(v), reply.Advice(v)
-	v.CountPoints(m)
-}
-
-func action(v *message.Verdict) message.Action {
-	switch {
-	case v.Leak && v.Level == message.Attack:
-		return message.Escalate
-	case v.Level == message.Attack:
-		return message.Warn
-	case v.Level == message.Suspicious:
-		return message.Watch
+	v, next, err := e.respond(m, f, snapshot)
+	if err != nil {
+		return v, err
 	}
-	return message.Allow
+	return v, store.Save(snapshot.Advance(&next, records))
 }

@@ -39,6 +39,14 @@ var recoveries = map[string]string{
 	ontology.Install: "Take the device off the network, and tell your IT contact.",
 }
 
+// moves add to the advice for the actions that ask more than care and a check.
+var moves = map[message.Action]string{
+	message.Stall:    " Take your time: nothing real is lost by waiting.",
+	message.Decoy:    " If you answer, give only a decoy.",
+	message.Block:    " Consider blocking the sender.",
+	message.Escalate: " Tell whoever looks after your security.",
+}
+
 // Advice returns what to do about a verdict, or nothing when it is safe.
 func Advice(v *message.Verdict) string {
 	switch {
@@ -51,5 +59,5 @@ func Advice(v *message.Verdict) string {
 	if len(v.Asks) > 0 {
 		first = withhold[v.Asks[0]]
 	}
-	return first + " " + cmp.Or(checks[v.Pretext], "Check with the supposed sender through a contact that you already trust.")
+	return first + " " + cmp.Or(checks[v.Pretext], "Check with the supposed sender through a contact that you already trust.") + moves[v.Action]
 }
