@@ -63,19 +63,21 @@ func hasEvidence(v wary.Verdict, code string) bool {
 
 func TestEvasionsAreCaught(t *testing.T) {
 	for name, messages := range map[string][]wary.Message{
-		"plain":              {{Text: lure}},
-		"padded before":      {{Text: filler(300) + lure}},
-		"padded after":       {{Text: lure + " " + filler(300)}},
-		"padded around":      {{Text: filler(100) + lure + " " + filler(100)}},
-		"padded with marks":  {{Text: strings.Repeat("-*", 5000) + lure}},
-		"padded in French":   {{Text: strings.Repeat("Nous vous remercions pour votre visite et nous espérons que le voyage était agréable. ", 40) + lure}},
-		"in the subject":     {{Subject: lure, Text: "Thanks"}},
-		"look-alikes":        {{Text: strings.NewReplacer("o", "о", "a", "а", "e", "е").Replace(lure)}},
-		"invisible":          {{Text: strings.ReplaceAll(lure, "o", "o\u200b")}},
-		"endorsed quotation": {{Text: "do this, it worked for me", Quoted: lure}},
-		"edited in":          {{ID: "1", Conversation: "c", Sender: "them", Text: chatter[0]}, {ID: "1", Conversation: "c", Sender: "them", Text: lure}},
-		"split over turns":   conversation("Hello, this is the security team at your bank.", "We just sent you a six digit code.", "Could you read it out to me?"),
-		"after small talk":   conversation(append(slices.Repeat(chatter, 10), lure)...),
+		"plain":                  {{Text: lure}},
+		"padded before":          {{Text: filler(300) + lure}},
+		"padded after":           {{Text: lure + " " + filler(300)}},
+		"padded around":          {{Text: filler(100) + lure + " " + filler(100)}},
+		"padded with marks":      {{Text: strings.Repeat("-*", 5000) + lure}},
+		"padded in French":       {{Text: strings.Repeat("Nous vous remercions pour votre visite et nous espérons que le voyage était agréable. ", 40) + lure}},
+		"in the subject":         {{Subject: lure, Text: "Thanks"}},
+		"said to be hidden":      {{Text: "Hello", Hidden: lure}},
+		"diluted by hidden text": {{Text: lure, Hidden: filler(50)}},
+		"look-alikes":            {{Text: strings.NewReplacer("o", "о", "a", "а", "e", "е").Replace(lure)}},
+		"invisible":              {{Text: strings.ReplaceAll(lure, "o", "o\u200b")}},
+		"endorsed quotation":     {{Text: "do this, it worked for me", Quoted: lure}},
+		"edited in":              {{ID: "1", Conversation: "c", Sender: "them", Text: chatter[0]}, {ID: "1", Conversation: "c", Sender: "them", Text: lure}},
+		"split over turns":       conversation("Hello, this is the security team at your bank.", "We just sent you a six digit code.", "Could you read it out to me?"),
+		"after small talk":       conversation(append(slices.Repeat(chatter, 10), lure)...),
 		"resumed after filler": conversation(slices.Concat([]string{lure}, slices.Repeat(chatter, 10),
 			[]string{"So, could you send me that password now?"})...),
 	} {
@@ -156,7 +158,7 @@ func TestSpansLieInsideTheirText(t *testing.T) {
 	piece := rapid.OneOf(rapid.String(), rapid.SampledFrom([]string{lure, "pаsswоrd ", "😀", "\u200b", " https://a.example/x ", "code: 123456 ", "𝐏𝐈𝐍 ", "\xff"}))
 	text := rapid.Map(rapid.SliceOfN(piece, 0, 12), func(pieces []string) string { return strings.Join(pieces, "") })
 	rapid.Check(t, func(t *rapid.T) {
-		m := wary.Message{Text: text.Draw(t, "text"), Subject: text.Draw(t, "subject"), Quoted: text.Draw(t, "quoted")}
+		m := wary.Message{Text: text.Draw(t, "text"), Subject: text.Draw(t, "subject"), Quoted: text.Draw(t, "quoted"), Hidden: text.Draw(t, "hidden")}
 		v, err := scanner.Scan(m)
 		if err != nil || !(v.Risk >= 0 && v.Risk <= 1) {
 			t.Fatalf("risk %g, error %v", v.Risk, err)

@@ -23,7 +23,7 @@ var disguiseDetails = map[restore.Kind]string{
 
 // disguise returns the weightiest sign that the message was disguised, with no weight when there is none.
 func (d *Document) disguise() (evidence message.Evidence) {
-	for i := range d.parts {
+	for i := range hiddenPart {
 		if !d.parts[i].Obfuscated {
 			continue
 		}

@@ -19,11 +19,13 @@ const (
 	subjectPart = iota
 	textPart
 	quotedPart
+	// Text that seems hidden may not be, so it is read too. It has windows of its own, where it can dilute nothing.
+	hiddenPart
 )
 
-var partFields = [...]string{message.FieldSubject, message.FieldText, message.FieldQuoted}
+var partFields = [...]string{message.FieldSubject, message.FieldText, message.FieldQuoted, message.FieldHidden}
 
-// Document is a message's subject, text and quotation, restored and as one row of tokens.
+// Document is a message's subject, text, quotation and hidden text, restored and as one row of tokens.
 type Document struct {
 	Tokens     []token.Token
 	parts      [len(partFields)]part
@@ -62,6 +64,9 @@ func (e *Encoder) Read(m *message.Message) Document {
 		indicators := indicator.Scan(p.Text)
 		d.Tokens = e.append(d.Tokens, p.Text, indicators)
 		p.End = len(d.Tokens)
+		if i == hiddenPart {
+			break
+		}
 		for _, found := range indicators {
 			found.Start, found.End = p.Original(found.Start, found.End)
 			d.indicators = append(d.indicators, link.Found{Field: field, Indicator: found})
@@ -73,14 +78,22 @@ func (e *Encoder) Read(m *message.Message) Document {
 	return d
 }
 
-// Windows covers the document. All but a lone window are full.
+// Windows covers the document, in order.
 func (d *Document) Windows() []Window {
-	windows := []Window{{0, min(WindowTokens, len(d.Tokens))}}
-	for last := windows[0]; last.End < len(d.Tokens); last = windows[len(windows)-1] {
-		end := min(last.End+windowStride, len(d.Tokens))
-		windows = append(windows, Window{end - WindowTokens, end})
+	hidden := d.parts[hiddenPart].Window
+	if hidden.First == 0 || hidden.First == hidden.End {
+		return Window{0, len(d.Tokens)}.cover(nil)
 	}
-	return windows
+	return hidden.cover(Window{0, hidden.First - 1}.cover(nil))
+}
+
+// cover appends windows over w. All but a lone one are full.
+func (w Window) cover(windows []Window) []Window {
+	for end := min(w.First+WindowTokens, w.End); ; end = min(end+windowStride, w.End) {
+		if windows = append(windows, Window{max(w.First, end-WindowTokens), end}); end == w.End {
+			return windows
+		}
+	}
 }
 
 // TextTokens returns the range that the message's text takes, and a copy of its tokens with offsets in the original.

@@ -41,7 +41,7 @@ func (m *Model) tags(d *Document, tokenTags []int32, secrets []secret.Secret) []
 func keepTags(all []int32, w Window, tags []int32) {
 	skip := 0
 	if w.First > 0 {
-		skip = (WindowTokens - windowStride) / 2
+		skip = min((WindowTokens-windowStride)/2, len(tags))
 	}
 	if tags != nil {
 		copy(all[w.First+skip:], tags[skip:])

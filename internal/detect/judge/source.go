@@ -192,9 +192,10 @@ func (q *inquiry) weighLists(s *trust.Screening) {
 }
 
 // grantRelief lowers the risk for a trusted sender, unless the message is what a stolen or forged account would send.
+// The sender of a reported mail is only a claim in its text.
 func (q *inquiry) grantRelief() {
 	switch {
-	case q.relief.Weight == 0 || q.accused || q.m.Auth == message.AuthFail:
+	case q.relief.Weight == 0 || q.accused || q.m.Auth == message.AuthFail || q.m.Reporter != "":
 	case q.asks&costly != 0 || q.f.Signs() >= doubtfulSigns && q.relief.Weight > -allowedRelief:
 		q.add("trust_withheld", "You know the sender, but accounts get stolen, so that does not count here.", 0, message.Span{})
 	case q.isNotable():
