@@ -45,17 +45,19 @@ func (e *Engine) Stream(messages iter.Seq[message.Message], store history.Store,
 func (e *Engine) Walk(messages iter.Seq[message.Message], visit func(*message.Message, *analyze.Findings) error, pause func() error) error {
 	stop := make(chan struct{})
 	defer close(stop)
+	// A message without a time takes that of the one before it in its source.
 	var latest time.Time
+	var source string
 	for b := range e.analyzeAhead(readAhead(messages, stop), stop) {
 		if <-b.analyzed; b.err != nil {
 			return b.err
 		}
 		for i := range b.messages {
 			m := &b.messages[i]
-			if m.Time.IsZero() {
+			if m.Time.IsZero() && m.Source == source {
 				m.Time = latest
 			}
-			latest = m.Time
+			latest, source = m.Time, m.Source
 			if err := visit(m, &b.findings[i]); err != nil {
 				return err
 			}

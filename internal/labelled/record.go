@@ -1,7 +1,11 @@
 // Package labelled reads the JSON Lines files that Wary learns from and is scored on.
 package labelled
 
-import "strconv"
+import (
+	"strconv"
+
+	"github.com/wary/wary/internal/message"
+)
 
 // Values of Record.Label. Spam is unwanted advertising, or a source's mixture of that and attacks.
 const (
@@ -86,11 +90,7 @@ type Annotations struct {
 }
 
 // Relation joins two spans, by their indices.
-type Relation struct {
-	Type string `json:"type"`
-	From int    `json:"from"`
-	To   int    `json:"to"`
-}
+type Relation = message.Relation
 
 // Span labels code points of a text, end exclusive.
 type Span struct {

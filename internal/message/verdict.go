@@ -38,6 +38,8 @@ type Verdict struct {
 	Restored   string `json:"restored"`
 	Obfuscated bool   `json:"obfuscated"`
 	Tags       []Tag  `json:"tags,omitempty"`
+	// TagRelations join Tags. They are set when an outsider's message is not safe.
+	TagRelations []Relation `json:"tag_relations,omitempty"`
 	Intent
 	// Claim is set when an outsider's message is not safe.
 	Claim *Claim `json:"claim,omitempty"`
@@ -101,6 +103,13 @@ type Tag struct {
 	Category string `json:"category"`
 	// Label is the ontology's leaf.
 	Label string `json:"label"`
+}
+
+// Relation says that one span IS, or is OF, another. From and To are indices into the spans.
+type Relation struct {
+	Type string `json:"type"`
+	From int    `json:"from"`
+	To   int    `json:"to"`
 }
 
 // Evidence is one reason for a verdict.

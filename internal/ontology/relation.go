@@ -15,13 +15,6 @@ const is = "IS"
 // longestGap is the most bytes between two related spans.
 const longestGap = 40
 
-// Relation says that one span IS, or is OF, another. From and To are indices into the spans.
-type Relation struct {
-	Type string `json:"type"`
-	From int    `json:"from"`
-	To   int    `json:"to"`
-}
-
 // Rule defines a relation by the spans that it joins and the words between them.
 type Rule struct {
 	Name string   `toml:"name" json:"name"`
@@ -42,11 +35,11 @@ type join struct {
 }
 
 // Relations finds the built-in relations between the tags of a text. Tags count bytes and are in the text's order.
-func Relations(text string, tags []message.Tag) []Relation { return Default().Relations(text, tags) }
+func Relations(text string, tags []message.Tag) []message.Relation { return Default().Relations(text, tags) }
 
 // Relations finds the relations between neighbouring tags, passing over those of other fields than the text.
-func (o *Ontology) Relations(text string, tags []message.Tag) []Relation {
-	var relations []Relation
+func (o *Ontology) Relations(text string, tags []message.Tag) []message.Relation {
+	var relations []message.Relation
 	var buffer [longestGap]byte
 	for i := 1; i < len(tags); i++ {
 		a, b := &tags[i-1], &tags[i]
@@ -61,7 +54,7 @@ func (o *Ontology) Relations(text string, tags []message.Tag) []Relation {
 			if !slices.ContainsFunc(j.gaps, func(words string) bool { return words == string(gap) }) {
 				continue
 			}
-			found := Relation{j.name, i - 1, i}
+			found := message.Relation{Type: j.name, From: i - 1, To: i}
 			if j.backward {
 				found.From, found.To = i, i-1
 			}
@@ -73,7 +66,7 @@ func (o *Ontology) Relations(text string, tags []message.Tag) []Relation {
 }
 
 // inherit gives a person what was just found of their position: the head of finance is OF finance.
-func inherit(relations []Relation) []Relation {
+func inherit(relations []message.Relation) []message.Relation {
 	if len(relations) < 2 {
 		return relations
 	}
@@ -82,7 +75,7 @@ func inherit(relations []Relation) []Relation {
 		role, other = other, role
 	}
 	if role.Type == is && other.Type != is && other.From == role.To {
-		return append(relations, Relation{other.Type, role.From, other.To})
+		return append(relations, message.Relation{Type: other.Type, From: role.From, To: other.To})
 	}
 	return relations
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/wary/wary/internal/message"
+	"github.com/wary/wary/internal/ml/nn"
 	"github.com/wary/wary/internal/ontology"
 	"github.com/wary/wary/internal/text/tagger"
 )
@@ -72,7 +73,7 @@ type cues [1 + len(terms)]message.Span
 func (m *Model) interpret(logits []float32, where *cues, english bool) Reading {
 	r := Reading{Wording: m.Calibration.Bias, Class: choice(logits, HeadClass), Reports: logits[reportsColumn] > 0, Deep: m.Backbone == tagger.Encoder}
 	r.Intent = message.Intent{
-		Asks: present(logits, HeadAsks), Discloses: present(logits, HeadDiscloses), Refuses: present(logits, HeadRefuses),
+		Asks: kinds(logits, HeadAsks), Discloses: kinds(logits, HeadDiscloses), Refuses: kinds(logits, HeadRefuses),
 		Tone: present(logits, HeadTone), Principles: present(logits, HeadPrinciples),
 	}
 	if pretext := choice(logits, HeadPretext); pretext != ontology.NoPretext {
@@ -113,4 +114,22 @@ func present(logits []float32, head int) []string {
 		}
 	}
 	return labels
+}
+
+// kinds is present for the heads that name kinds. A model can be sure that something is asked or refused and split over
+// what, and then its best guess counts.
+func kinds(logits []float32, head int) []string {
+	if labels := present(logits, head); labels != nil {
+		return labels
+	}
+	total := 0.0
+	for _, logit := range logits[layout.Column(head):][:len(Heads[head].Labels)] {
+		if logit > -4 {
+			total += nn.Sigmoid(float64(logit))
+		}
+	}
+	if total > 0.5 {
+		return []string{choice(logits, head)}
+	}
+	return nil
 }

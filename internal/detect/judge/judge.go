@@ -9,6 +9,7 @@ import (
 	"github.com/wary/wary/internal/detect/history"
 	"github.com/wary/wary/internal/message"
 	"github.com/wary/wary/internal/ml/nn"
+	"github.com/wary/wary/internal/ontology"
 )
 
 // CodeUnreadable is the evidence of a message that could not be read in full.
@@ -72,7 +73,7 @@ func (j *Judge) Judge(m *message.Message, f *analyze.Findings, h history.Snapsho
 	if v.Level == message.Safe {
 		v.Class = ""
 	} else if !m.Own {
-		v.Claim = claim(m, f)
+		v.Claim, v.TagRelations = claim(m, f), ontology.Relations(m.Text, f.Tags)
 	}
 	v.Evidence = shown(t.evidence, v.Level)
 	return v, h
