@@ -5,7 +5,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/wary/wary/internal/detect/history"
 	"github.com/wary/wary/internal/message"
 	"github.com/wary/wary/internal/report"
 )
@@ -15,7 +14,7 @@ func init() { register(newScanCommand) }
 func newScanCommand(a *app) *cobra.Command {
 	var input inputFlags
 	var judging engineFlags
-	var format string
+	var format, server string
 	var options report.Options
 	cmd := &cobra.Command{
 		Use:   "scan [FILE|FOLDER|-]...",
@@ -33,12 +32,12 @@ The exit status is 1 when an attack was found, otherwise 2 after an error or a s
 			if err != nil {
 				return err
 			}
-			e, err := a.engine(&judging)
+			stream, err := a.streamer(cmd, &judging, server)
 			if err != nil {
 				return err
 			}
 			sink := &scanSink{Writer: writer, app: a}
-			if err := e.Stream(a.messages(cmd, &input, args), new(history.Memory), sink); err != nil {
+			if err := stream(a.messages(cmd, &input, args), sink); err != nil {
 				return errors.Join(err, writer.Close(report.Totals{Read: sink.read}))
 			}
 			return errors.Join(writer.Close(report.Totals{Read: sink.read, Skipped: input.skipped}), cmd.Context().Err())
@@ -48,6 +47,7 @@ The exit status is 1 when an attack was found, otherwise 2 after an error or a s
 	judging.bind(cmd)
 	flags := cmd.Flags()
 	flags.StringVarP(&format, "output", "o", report.Text, "the `FORMAT` of the report: text, jsonl, csv or html")
+	flags.StringVar(&server, "server", "", "have the Wary at this `URL` judge and store the messages, with the token in WARY_TOKEN")
 	flags.IntVar(&options.Top, "top", 0, "how many of the worst to show (default 20 as text, 10 as html)")
 	flags.BoolVar(&options.ShowSecrets, "show-secrets", false, "do not mask passwords, codes and card numbers")
 	return cmd

@@ -55,7 +55,10 @@ import (
 var (
 	ErrBusy = errors.New("too many messages are waiting: try again shortly")
 	// ErrInvalid wraps a fault in what the caller gave.
-	ErrInvalid = errors.New("invalid")
+	ErrInvalid  = errors.New("invalid")
+	ErrTooLarge = errors.New("too large")
+	// ErrUpstream wraps a failure of another server, such as the queue. Trying again later is safe.
+	ErrUpstream = errors.New("unavailable")
 )
 
 // Options configure a Service. Store and Engine are required.

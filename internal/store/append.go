@@ -173,9 +173,8 @@ func (t *Tx) insert(entries []*Entry, digests [][]byte) error {
 	}
 	rows := make([][]any, len(entries))
 	for i, e := range entries {
-		m, errMessage := encode(&e.Message)
-		v, errVerdict := encode(&e.Verdict)
-		if err := errors.Join(errMessage, errVerdict); err != nil {
+		m, v, err := e.encode()
+		if err != nil {
 			return err
 		}
 		rows[i] = []any{digests[i], int64(e.Conversation), int64(social.IDOf(e.Message.Sender)), e.Received.UnixMilli(), e.Alert, m, v}

@@ -52,6 +52,13 @@ type Entry struct {
 
 const selectEntries = `SELECT seq, conversation, received, alert, message, verdict FROM messages `
 
+// Conditions on entries. Each repeats what its partial index requires.
+const (
+	ofAlert        = `alert = $1 AND alert <> 0`
+	ofSender       = `sender = $1 AND sender <> 0`
+	ofConversation = `conversation = $1`
+)
+
 func scanEntry(row scanner) (e Entry, err error) {
 	var conversation, received int64
 	var m, v []byte
@@ -60,6 +67,13 @@ func scanEntry(row scanner) (e Entry, err error) {
 	}
 	e.Conversation, e.Received = ConversationKey(conversation), time.UnixMilli(received).UTC()
 	return e, errors.Join(json.Unmarshal(m, &e.Message), json.Unmarshal(v, &e.Verdict))
+}
+
+func (e *Entry) encode() (m, v string, err error) {
+	if m, err = encode(&e.Message); err == nil {
+		v, err = encode(&e.Verdict)
+	}
+	return m, v, err
 }
 
 // Page asks for the latest Limit rows whose Seq is under Before. A zero Before is the end.
@@ -91,17 +105,17 @@ func (s *Store) latest(ctx context.Context, condition string, value int64, page 
 
 // InConversation returns a page of a conversation, oldest first.
 func (s *Store) InConversation(ctx context.Context, key ConversationKey, page Page) ([]Entry, error) {
-	return s.latest(ctx, `conversation = $1`, int64(key), page)
+	return s.latest(ctx, ofConversation, int64(key), page)
 }
 
 // InAlert returns a page of an alert's messages, oldest first.
 func (s *Store) InAlert(ctx context.Context, alert int64, page Page) ([]Entry, error) {
-	return s.latest(ctx, `alert = $1 AND alert <> 0`, alert, page)
+	return s.latest(ctx, ofAlert, alert, page)
 }
 
 // FromSender returns a page of an account's messages, oldest first.
 func (s *Store) FromSender(ctx context.Context, account string, page Page) ([]Entry, error) {
-	return s.latest(ctx, `sender = $1 AND sender <> 0`, int64(social.IDOf(account)), page)
+	return s.latest(ctx, ofSender, int64(social.IDOf(account)), page)
 }
 
 // Entry returns one entry, or ErrNotFound.
@@ -116,19 +130,19 @@ func (s *Store) Latest(ctx context.Context, page Page) ([]Entry, error) {
 
 // Entries yields every entry after a Seq that was received from a time on, in order. An error ends it.
 func (s *Store) Entries(ctx context.Context, after int64, since time.Time) iter.Seq2[Entry, error] {
-	return s.walk(ctx, after, `received >= $1`, since.UnixMilli())
+	return walk(ctx, s.reader, after, `received >= $1`, since.UnixMilli())
 }
 
 // AllInAlert yields an alert's messages in order. An error ends it.
 func (s *Store) AllInAlert(ctx context.Context, alert int64) iter.Seq2[Entry, error] {
-	return s.walk(ctx, 0, `alert = $1 AND alert <> 0`, alert)
+	return walk(ctx, s.reader, 0, ofAlert, alert)
 }
 
 // walk holds no connection while it yields.
-func (s *Store) walk(ctx context.Context, start int64, condition string, value int64) iter.Seq2[Entry, error] {
+func walk(ctx context.Context, db querier, start int64, condition string, value int64) iter.Seq2[Entry, error] {
 	return func(yield func(Entry, error) bool) {
 		for after := start; ; {
-			entries, err := collect(ctx, s.reader, scanEntry, selectEntries+`WHERE `+condition+` AND seq > $2 ORDER BY seq LIMIT $3`, value, after, DefaultLimit)
+			entries, err := collect(ctx, db, scanEntry, selectEntries+`WHERE `+condition+` AND seq > $2 ORDER BY seq LIMIT $3`, value, after, DefaultLimit)
 			if err != nil {
 				yield(Entry{}, err)
 			}

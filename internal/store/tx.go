@@ -38,6 +38,10 @@ func (s *Store) Update(ctx context.Context, change func(*Tx) error) error {
 func (s *Store) transact(ctx context.Context, alone bool, change func(*Tx) error) error {
 	ctx, cancel := context.WithTimeout(ctx, writeTimeout)
 	defer cancel()
+	return s.transactUnhurried(ctx, alone, change)
+}
+
+func (s *Store) transactUnhurried(ctx context.Context, alone bool, change func(*Tx) error) error {
 	conn, err := s.writer.Conn(ctx)
 	if err != nil {
 		return unavailable(err)
