@@ -27,7 +27,8 @@ func newCounterTrainCommand(a *app) *cobra.Command {
 		Long: `Learn a policy in the simulator, and print it.
 
 The simulator draws from what the detector made of real dialogues: built-in ones, or the labelled files given. Of those,
-train and test rows are left out. Each method is tried, and the cheapest on dialogues that it did not train on is kept.`,
+train and test rows are left out. Each method is scored on dialogues that it did not train on. The cheapest that
+disturbs at most 2% of honest senders is kept, or else the one that disturbs fewest.`,
 		Example: `  wary counter train --assume leak=500,blocked=100 > ours.policy
   wary counter train --bounds never-block.policy --save-observations ours.jsonl helpdesk.labelled.jsonl > ours.policy`,
 		RunE: func(cmd *cobra.Command, files []string) error {
@@ -62,7 +63,7 @@ train and test rows are left out. Each method is tried, and the cheapest on dial
 			out := cmd.OutOrStdout()
 			fmt.Fprintf(out, "# Made by wary counter train with %s, from %d dialogues and %d episodes.\n", candidates[0].Method, len(setup.Dialogues), setup.Episodes)
 			for _, c := range candidates {
-				fmt.Fprintf(out, "# Simulated cost on held-out dialogues, %s: %.0f\n", c.Method, c.Cost)
+				fmt.Fprintf(out, "# Simulated on held-out dialogues, %s: cost %.0f, %.1f%% of honest senders disturbed.\n", c.Method, c.Cost, 100*c.Disturbed)
 			}
 			_, err = fmt.Fprint(out, p)
 			return err

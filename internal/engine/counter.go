@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/wary/wary/internal/counter/decoy"
 	"github.com/wary/wary/internal/counter/policy"
 	"github.com/wary/wary/internal/counter/reply"
@@ -117,8 +119,9 @@ func (e *Engine) returnedDecoys(m *message.Message, f *analyze.Findings) (eviden
 	for i, name := range m.Attachments {
 		look(name, message.Span{Field: message.FieldAttachments, Item: i}, true)
 	}
-	if f.Restored != m.Text {
-		look(f.Restored, message.Span{}, false)
+	// The restorer leaves wide digits alone, since they are honest in some scripts.
+	if plain := norm.NFKC.String(f.Restored); plain != m.Text {
+		look(plain, message.Span{}, false)
 	}
 	return evidence, err
 }

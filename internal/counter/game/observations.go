@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io"
 	"math"
-	"math/rand/v2"
 	"slices"
 
 	"github.com/wary/wary/internal/counter/policy"
@@ -17,11 +16,17 @@ import (
 // disguiseShare is the share of an ask's letters that are swapped to observe it in disguise.
 const disguiseShare = 0.4
 
+// plainlySafe is the risk under which no blur makes a turn suspicious.
+const plainlySafe = 0.19
+
+// leastSource is how many dialogues of a label a source needs to be drawn from by itself. Smaller ones are pooled.
+const leastSource = 20
+
 // Dialogue is what the detector made of one real dialogue's outsider. It holds no text.
 type Dialogue struct {
 	Source string `json:"source"`
 	Attack bool   `json:"attack,omitempty"`
-	// Turns of an honest dialogue are only those that were not safe.
+	// Turns of an honest dialogue are only those that were not plainly safe.
 	Turns []Turn `json:"turns,omitempty"`
 }
 
@@ -36,6 +41,15 @@ func Observe(records []labelled.Record, judge func([]labelled.Record) ([][]messa
 	records = slices.DeleteFunc(slices.Clone(records), func(r labelled.Record) bool {
 		return r.Label != labelled.Attack && r.Label != labelled.Benign || !slices.ContainsFunc(r.Turns, isOutsider)
 	})
+	sizes := make(map[[2]string]int)
+	for _, r := range records {
+		sizes[[2]string{r.Source, r.Label}]++
+	}
+	for i, r := range records {
+		if sizes[[2]string{r.Source, r.Label}] < leastSource {
+			records[i].Source = "small sources"
+		}
+	}
 	verdicts, err := judge(records)
 	if err != nil {
 		return nil, err
@@ -72,7 +86,7 @@ func isOutsider(turn labelled.Turn) bool { return turn.Role == labelled.Outsider
 func observeHonest(r *labelled.Record, verdicts []message.Verdict) Dialogue {
 	d := Dialogue{Source: r.Source}
 	for i, turn := range r.Turns {
-		if isOutsider(turn) && verdicts[i].Level != message.Safe {
+		if isOutsider(turn) && verdicts[i].Risk >= plainlySafe {
 			d.add("", &verdicts[i])
 		}
 	}
@@ -159,83 +173,4 @@ func checkEnough(dialogues []Dialogue) error {
 		return errors.New("the game needs at least two attack dialogues and two benign ones")
 	}
 	return nil
-}
-
-// bank holds dialogues by source. Each source is drawn from equally often, whatever its size.
-type bank struct {
-	attacks, honest [][]*script
-	byMove          map[Move][]*policy.Sign
-}
-
-// script is a dialogue, ready to be drawn from.
-type script struct {
-	turns  []Turn
-	byMove map[Move][]*policy.Sign
-}
-
-func newBank(dialogues []Dialogue) *bank {
-	b := &bank{byMove: make(map[Move][]*policy.Sign)}
-	for _, group := range bySource(dialogues) {
-		var scripts []*script
-		for _, d := range group {
-			s := &script{d.Turns, make(map[Move][]*policy.Sign)}
-			for i, turn := range d.Turns {
-				s.byMove[turn.Move] = append(s.byMove[turn.Move], &d.Turns[i].Sign)
-				b.byMove[turn.Move] = append(b.byMove[turn.Move], &d.Turns[i].Sign)
-			}
-			scripts = append(scripts, s)
-		}
-		if group[0].Attack {
-			b.attacks = append(b.attacks, scripts)
-		} else {
-			b.honest = append(b.honest, scripts)
-		}
-	}
-	return b
-}
-
-// bySource groups dialogues by label and source, honest ones first.
-func bySource(dialogues []Dialogue) (groups [][]Dialogue) {
-	for _, attack := range []bool{false, true} {
-		places := make(map[string]int)
-		for _, d := range dialogues {
-			if d.Attack != attack {
-				continue
-			}
-			if _, found := places[d.Source]; !found {
-				places[d.Source], groups = len(groups), append(groups, nil)
-			}
-			groups[places[d.Source]] = append(groups[places[d.Source]], d)
-		}
-	}
-	return groups
-}
-
-// halve deals each source's dialogues into two heaps.
-func halve(dialogues []Dialogue, random *rand.Rand) (halves [2][]Dialogue) {
-	dealt := 0
-	for _, group := range bySource(dialogues) {
-		for _, i := range random.Perm(len(group)) {
-			halves[dealt%2] = append(halves[dealt%2], group[i])
-			dealt++
-		}
-	}
-	return halves
-}
-
-func pick[T any](from []T, random *rand.Rand) T { return from[random.IntN(len(from))] }
-
-// sign draws how an attacker's move reads: from their own dialogue where it has such a move, so that the detector's
-// errors stay with a sender. Rewording borrows another dialogue's ask.
-func (b *bank) sign(own *script, move Move, random *rand.Rand) *policy.Sign {
-	if move == Reword {
-		own, move = pick(pick(b.attacks, random), random), Ask
-	}
-	if signs := own.byMove[move]; signs != nil {
-		return pick(signs, random)
-	}
-	if signs := b.byMove[move]; signs != nil && !move.asks() {
-		return pick(signs, random)
-	}
-	return own.byMove[Ask][0]
 }

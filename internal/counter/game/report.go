@@ -16,11 +16,15 @@ import (
 // sample holds a figure from each seed.
 type sample []float64
 
-// show returns the mean and its 95% interval.
-func (s sample) show(decimals int) string {
+// interval returns the mean and half the width of its 95% interval.
+func (s sample) interval() (mean, reach float64) {
 	mean, deviation := stat.MeanStdDev(s, nil)
 	n := float64(len(s))
-	reach := distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(0.975) * deviation / math.Sqrt(n)
+	return mean, distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(0.975) * deviation / math.Sqrt(n)
+}
+
+func (s sample) show(decimals int) string {
+	mean, reach := s.interval()
 	return fmt.Sprintf("%.*f ± %.*f", decimals, mean, decimals, reach)
 }
 
@@ -54,7 +58,7 @@ func (s *Study) String() string {
 	var m markdown
 	fmt.Fprintf(&m, "Simulated, not measured on people. Means of %d seeds with 95%% intervals; costs and leaks are per 1,000 senders.\n\n", len(s.results[0].cost))
 	m.table("Against strategies and dialogues that were not trained on, and against an attacker trained on each policy:", s.policyRows())
-	fmt.Fprintf(&m, "%s\n\n", s.conclusion())
+	m.table("Each learner's cost over each rival's, seed by seed:", s.rivalRows())
 	m.table("Learning curves, as cost after so many episodes:", s.curveRows())
 	m.table("When one assumption is wrong and nothing is retrained, as q-learning's cost over that of warn at attack / of the tuned threshold and action:", s.shiftRows())
 	m.table("The dialogues observed, and how many had an outsider's turn at each verdict or worse:", sourceRows(s.setup.Dialogues))
@@ -62,25 +66,33 @@ func (s *Study) String() string {
 }
 
 func (s *Study) policyRows() [][]string {
-	rows := [][]string{{"policy", "cost", "over warn at attack", "leaks", "honest disturbed, %", "cost, best response"}}
+	rows := [][]string{{"policy", "cost", "leaks", "honest disturbed, %", "cost, best response"}}
 	for _, r := range s.results {
 		rows = append(rows, []string{
-			r.name, r.cost.show(0), r.cost.over(s.results[untuned].cost).show(2), r.leaks.show(2), r.disturbed.show(1), r.worstCase.show(0),
+			r.name, r.cost.show(0), r.leaks.show(2), r.disturbed.show(1), r.worstCase.show(0),
 		})
 	}
 	return rows
 }
 
-// conclusion compares q-learning with its cheapest rival that is not learnt.
-func (s *Study) conclusion() string {
-	rivals := slices.Delete(slices.Clone(s.results), independent, minimax+1)
-	best := slices.MinFunc(rivals, func(a, b result) int { return int(math.Copysign(1, floats.Sum(a.cost)-floats.Sum(b.cost))) })
-	learnt := s.results[independent].cost
-	text := fmt.Sprintf("Seed by seed, q-learning costs %s times as much as the tuned threshold and action", learnt.over(s.results[tunedAction].cost).show(2))
-	if best.name != s.results[tunedAction].name {
-		text += fmt.Sprintf(", and %s times as much as its cheapest rival, %s", learnt.over(best.cost).show(2), best.name)
+// rivalRows compare each learner with each policy that is not learnt.
+func (s *Study) rivalRows() [][]string {
+	learners := s.results[independent : minimax+1]
+	rows := [][]string{{"rival", learners[0].name, learners[1].name}}
+	for _, rival := range slices.Concat(s.results[:independent], s.results[minimax+1:]) {
+		row := []string{rival.name}
+		for _, learner := range learners {
+			ratio, finding := learner.cost.over(rival.cost), "no clear difference"
+			if mean, reach := ratio.interval(); mean+reach < 1 {
+				finding = "cheaper"
+			} else if mean-reach > 1 {
+				finding = "dearer"
+			}
+			row = append(row, ratio.show(2)+", "+finding)
+		}
+		rows = append(rows, row)
 	}
-	return text + "."
+	return rows
 }
 
 func (s *Study) curveRows() [][]string {

@@ -49,7 +49,7 @@ func (s *Setup) Study(ctx context.Context, written []Entrant, seeds int, done fu
 		trial := func(a Assumptions, p *policy.Policy, divisor int) tally {
 			return newGame(a, held, seed).score(follow(p), unseenStrategies, s.share(divisor))
 		}
-		entrants, snapshots, err := s.entrants(ctx, newBank(halves[0]), seed)
+		entrants, snapshots, err := s.entrants(ctx, trainingBank(halves[0]), seed)
 		if err != nil {
 			return nil, err
 		}

@@ -33,6 +33,8 @@ const (
 	adaptiveShare = 0.25
 	// leastVisits is how often a state must be met before what was learnt of it is believed.
 	leastVisits = 500
+	// A method that disturbs more than this share of honest senders loses to one that disturbs fewer, whatever it costs.
+	mostDisturbed = 0.02
 )
 
 // choices leave out allow, since what is not safe is at least worth a look.
@@ -55,30 +57,35 @@ func (s *Setup) share(divisor int) int { return max(s.Episodes/divisor, len(unse
 type Candidate struct {
 	Method Method
 	Cost   float64
+	// Disturbed is the share of honest senders whose target was interrupted.
+	Disturbed float64
 }
 
-// Train tries each method on both halves of the dialogues, scoring it on the other half, and then trains the cheapest
-// on all of them. It returns the candidates, cheapest first.
+// Train tries each method on both halves of the dialogues, scoring it on the other half, and then trains the best on
+// all of them. It returns the candidates, best first.
 func (s *Setup) Train(ctx context.Context, methods []Method, seed uint64) (*policy.Policy, []Candidate, error) {
 	halves := halve(s.Dialogues, rand.New(rand.NewPCG(seed, 1)))
 	var candidates []Candidate
 	for _, method := range methods {
 		c := Candidate{Method: method}
 		for i, half := range halves {
-			p, err := s.train(ctx, method, newBank(half), seed)
+			p, err := s.train(ctx, method, trainingBank(half), seed)
 			if err != nil {
 				return nil, nil, err
 			}
-			c.Cost += newGame(s.Assumptions, newBank(halves[1-i]), seed).score(follow(p), knownStrategies, s.share(4)).meanCost() / 2
+			t := newGame(s.Assumptions, newBank(halves[1-i]), seed).score(follow(p), knownStrategies, s.share(8))
+			c.Cost, c.Disturbed = c.Cost+t.meanCost()/2, c.Disturbed+t.disturbed/t.honest/2
 		}
 		candidates = append(candidates, c)
 	}
-	slices.SortStableFunc(candidates, cheaper)
-	p, err := s.train(ctx, candidates[0].Method, newBank(s.Dialogues), seed)
+	slices.SortStableFunc(candidates, better)
+	p, err := s.train(ctx, candidates[0].Method, trainingBank(s.Dialogues), seed)
 	return p, candidates, err
 }
 
-func cheaper(a, b Candidate) int { return cmp.Compare(a.Cost, b.Cost) }
+func better(a, b Candidate) int {
+	return cmp.Or(cmp.Compare(max(a.Disturbed, mostDisturbed), max(b.Disturbed, mostDisturbed)), cmp.Compare(a.Cost, b.Cost))
+}
 
 func (s *Setup) train(ctx context.Context, method Method, b *bank, seed uint64) (*policy.Policy, error) {
 	if method == Threshold {
@@ -93,7 +100,7 @@ func (s *Setup) train(ctx context.Context, method Method, b *bank, seed uint64) 
 
 // selfPlay returns the policy after each stage. For minimax-Q, the opponent's action is its member of the population.
 func (s *Setup) selfPlay(ctx context.Context, method Method, b *bank, seed uint64) ([]*policy.Policy, error) {
-	settings := learn.Settings{States: policy.States, Actions: len(choices), Opponents: 1, Discount: 1, Trace: 0.9, Recency: 2}
+	settings := learn.Settings{States: 2 * policy.States, Actions: len(choices), Opponents: 1, Discount: 1, Trace: 0.9, Recency: 2}
 	if method == MinimaxQ {
 		settings.Opponents = len(knownStrategies) + stages - 1
 	}
@@ -104,7 +111,7 @@ func (s *Setup) selfPlay(ctx context.Context, method Method, b *bank, seed uint6
 	var member int
 	var explore float64
 	learner := func(about *sender, situation *policy.Situation) message.Action {
-		state := situation.State()
+		state := b.lesson(situation.State())
 		action := q.Choose(state, explore, g.random)
 		if q.Visits(state) < leastVisits && g.chance(0.5) {
 			action = max(slices.Index(choices, s.Start.Choose(situation)), 0)
@@ -121,7 +128,7 @@ func (s *Setup) selfPlay(ctx context.Context, method Method, b *bank, seed uint6
 			population = append(population, sparring.bestResponse(follow(snapshots[stage-1]), s.share(20)))
 			equilibrium = sparring.attackersEquilibrium(snapshots, population, s.share(400))
 		}
-		explore = 0.6 / float64(stage+1)
+		explore = 0.4 / float64(int(1)<<stage)
 		for range s.share(stages) {
 			if ctx.Err() != nil {
 				return nil, ctx.Err()
@@ -131,7 +138,7 @@ func (s *Setup) selfPlay(ctx context.Context, method Method, b *bank, seed uint6
 			}
 			g.play(learner, population[member])
 		}
-		snapshots = append(snapshots, s.policyOf(q))
+		snapshots = append(snapshots, s.policyOf(q, b))
 	}
 	return snapshots, nil
 }
@@ -151,12 +158,12 @@ func (g *game) attackersEquilibrium(policies []*policy.Policy, population []stra
 }
 
 // policyOf takes each state's likeliest action, since the same history must always give the same verdict.
-func (s *Setup) policyOf(q *learn.Q) *policy.Policy {
+func (s *Setup) policyOf(q *learn.Q, b *bank) *policy.Policy {
 	p := &policy.Policy{Rules: s.Bounds.Rules}
 	for state := range p.Table {
 		example := policy.Example(state)
-		action := choices[q.Likeliest(state)]
-		if q.Visits(state) < leastVisits {
+		action := choices[q.Likeliest(b.lesson(state))]
+		if q.Visits(b.lesson(state)) < leastVisits {
 			action = s.Start.Choose(&example)
 		}
 		if action = new(policy.Policy).Bound(&example, action); action != policy.Floor(state) {

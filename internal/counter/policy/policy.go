@@ -53,7 +53,8 @@ func (p *Policy) Bound(s *Situation, proposed message.Action) message.Action {
 			break
 		}
 	}
-	if action == message.Decoy && !s.WantsData() {
+	// Nobody is told to mislead a sender who is merely suspicious.
+	if action == message.Decoy && (floor != message.Warn || !s.WantsData()) {
 		action = message.Stall
 	}
 	for i := range p.Rules {

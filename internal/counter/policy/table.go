@@ -89,6 +89,9 @@ func Floor(state int) message.Action {
 	return message.Watch
 }
 
+// Split returns the part of a state that one message decides, and the part that is left without its ask and tone.
+func Split(state int) (sign, coarse int) { return state &^ 0b11, state &^ 0b11100 }
+
 // Example returns a typical situation of a state.
 func Example(state int) Situation {
 	band := state >> 5
