@@ -69,9 +69,10 @@ func (c Conversation) Ledger() *message.Ledger {
 	return &message.Ledger{Asked: c.Asked.Names(), Given: c.Given.Names(), Refused: c.Refused.Names()}
 }
 
-// The shares of the corpus's training attacks that went on to a leak, before and after the target first refused.
+// How often an attack ends in a leak. The first is the share in the corpus's training dialogues. Their targets hardly ever
+// give in after refusing, which real people do, so the second is a judgement.
 const (
-	leaksUnrefused = 0.6
+	leaksUnrefused = 0.54
 	leaksRefused   = 0.2
 )
 
