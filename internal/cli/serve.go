@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/wary/wary/internal/detect/judge"
+	"github.com/wary/wary/internal/engine"
 	"github.com/wary/wary/internal/serve"
 	"github.com/wary/wary/internal/store"
 )
@@ -124,9 +125,8 @@ func (f *serviceFlags) listener() (net.Listener, error) {
 
 // runService serves until the command is interrupted. attach adds the routes and jobs.
 func (a *app) runService(cmd *cobra.Command, f *serviceFlags, attach func(*serve.Service) error) error {
-	unconfigured := f.judging.options
-	e, err := a.engine(&f.judging)
-	if err != nil {
+	options := f.judging.options
+	if err := options.Configure(a.config, f.judging.files); err != nil {
 		return err
 	}
 	listener, err := f.listener()
@@ -135,12 +135,18 @@ func (a *app) runService(cmd *cobra.Command, f *serviceFlags, attach func(*serve
 	}
 	defer listener.Close()
 	return a.withStore(cmd, &f.store, true, func(db *store.Store) error {
+		decoys := db.Decoys(options.Decoys)
+		options.Decoys = decoys
+		e, err := engine.New(options)
+		if err != nil {
+			return err
+		}
 		s, err := serve.New(cmd.Context(), serve.Options{
-			Store: db, Engine: e, AdminToken: adminToken(), URL: f.url, Log: slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil)),
+			Store: db, Engine: e, Decoys: decoys, AdminToken: adminToken(), URL: f.url, Log: slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil)),
 			Settings: func() (judge.Settings, error) {
-				options := unconfigured
-				err := options.Configure(a.config, f.judging.files)
-				return options.Judge, err
+				fresh := f.judging.options
+				err := fresh.Configure(a.config, f.judging.files)
+				return fresh.Judge, err
 			},
 		})
 		if err == nil {

@@ -38,6 +38,10 @@ func Mask(m *message.Message, v *message.Verdict) (message.Message, message.Verd
 	for i := range verdict.Evidence {
 		others = append(others, &verdict.Evidence[i].Detail)
 	}
+	if v.Claim != nil {
+		verdict.Claim = new(*v.Claim)
+		others = append(others, &verdict.Claim.Claimed, &verdict.Claim.Addressed, &verdict.Claim.Wanted)
+	}
 	for _, field := range others {
 		*field = hide(*field, secret.Find(*field))
 	}

@@ -25,7 +25,7 @@
 //   - Judge: [Service.Ingest] stores, [Service.Check] does not. Set each message's Source and a stable ID, and retry
 //     after [ErrBusy] or [store.ErrUnavailable]: a redelivery changes nothing.
 //   - Review: Store.Queue, [Service.Case], [Service.Conversation], [Service.Neighbourhood], [Service.Rule] (also undo),
-//     [Service.Labels], Store.Trends, Store.AuditLog and Store.Audit.
+//     [Service.Labels], [Service.IssueDecoy], Store.RemoveAlert, Store.Trends, Store.AuditLog and Store.Audit.
 //   - Configure: [Service.Policy], [Service.EditPolicy], [Service.TryRules].
 //   - Notify: [Service.Follow] delivers alerts durably, a raid as one alert whose revision rises. [Service.Watch] is the
 //     same without a stored position. Store.Get and Store.Set keep cursors, such as which chat message shows an alert.
@@ -65,6 +65,8 @@ var (
 type Options struct {
 	Store  *store.Store
 	Engine *engine.Engine
+	// Decoys should be those that Engine looks for. Nil means the store's alone.
+	Decoys *store.Decoys
 	// Settings returns the configured settings, with lists that the service may add to. Nil means the defaults.
 	Settings func() (judge.Settings, error)
 	// AdminToken is accepted besides the stored tokens, unless it is empty.
@@ -79,8 +81,9 @@ type Options struct {
 
 // Service is safe for concurrent use, once its routes and jobs are added.
 type Service struct {
-	Store *store.Store
-	Log   *slog.Logger
+	Store  *store.Store
+	Decoys *store.Decoys
+	Log    *slog.Logger
 	// URL is where people reach the server, for links in alerts.
 	URL string
 
@@ -105,7 +108,8 @@ func New(ctx context.Context, options Options) (*Service, error) {
 		options.Settings = func() (judge.Settings, error) { return judge.Settings{}, nil }
 	}
 	s := &Service{
-		Store: options.Store, Log: cmp.Or(options.Log, slog.New(slog.DiscardHandler)), URL: options.URL, options: options,
+		Store: options.Store, Decoys: cmp.Or(options.Decoys, options.Store.Decoys(nil)),
+		Log: cmp.Or(options.Log, slog.New(slog.DiscardHandler)), URL: options.URL, options: options,
 		cores: semaphore.NewWeighted(int64(runtime.GOMAXPROCS(0))), bodies: semaphore.NewWeighted(bodyBudget), metrics: newMetrics(),
 	}
 	var err error
@@ -114,6 +118,7 @@ func New(ctx context.Context, options Options) (*Service, error) {
 	}
 	s.handleSessions()
 	s.handleHealth()
+	s.handleDecoyLinks()
 	// Another process may change the policy.
 	s.Every("policy", time.Second, s.reloadPolicy)
 	return s, s.reloadPolicy(ctx)

@@ -7,12 +7,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 )
 
 // tables are all that the migrations make.
-var tables = []string{"settings", "clock", "records", "messages", "alerts", "alert_keys", "trends", "tokens", "audit"}
+var tables = []string{"settings", "clock", "records", "messages", "alerts", "alert_keys", "trends", "tokens", "audit", "decoys"}
 
 // CopyTo copies the whole database, as it is at one moment, into one that has never been used. It is all or nothing,
 // and returns the number of rows.
@@ -65,11 +64,7 @@ func (t *Tx) copyTable(ctx context.Context, source *sql.Tx, table string) (copie
 	if err != nil {
 		return 0, err
 	}
-	places := make([]string, len(columns))
-	for i := range places {
-		places[i] = "$" + strconv.Itoa(i+1)
-	}
-	insert := fmt.Sprintf(`INSERT INTO %s (%s) VALUES (%s)`, table, strings.Join(columns, ", "), strings.Join(places, ", "))
+	insert := fmt.Sprintf(`INSERT INTO %s (%s) VALUES (%s)`, table, strings.Join(columns, ", "), placeholders(len(columns)))
 	var step [][]any
 	for rows.Next() {
 		values, targets := make([]any, len(columns)), make([]any, len(columns))

@@ -109,14 +109,15 @@ func (s *Store) openPostgres(address string) error {
 	if _, set := config.RuntimeParams["idle_in_transaction_session_timeout"]; !set {
 		config.RuntimeParams["idle_in_transaction_session_timeout"] = "15s"
 	}
-	s.writer = stdlib.OpenDB(*config)
-	s.reader = s.writer
+	// With one pool, writers that wait for a lock could leave its holder no connection to read with.
+	s.reader, s.writer = stdlib.OpenDB(*config), stdlib.OpenDB(*config)
+	limitPool(s.reader)
 	limitPool(s.writer)
 	return nil
 }
 
 func limitPool(db *sql.DB) {
-	const connections = 6
+	const connections = 4
 	db.SetMaxOpenConns(connections)
 	db.SetMaxIdleConns(connections)
 }

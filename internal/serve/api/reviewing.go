@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/wary/wary/internal/counter/decoy"
 	"github.com/wary/wary/internal/detect/trust"
 	"github.com/wary/wary/internal/labelled"
 	"github.com/wary/wary/internal/message"
@@ -27,6 +28,12 @@ type ListEdit struct {
 // Rules is the text of a TOML file of rules.
 type Rules struct {
 	Rules *string `json:"rules"`
+}
+
+// DecoyRequest asks for a password, an employee-number, a link or a document to give in a conversation.
+type DecoyRequest struct {
+	Kind         decoy.Kind `json:"kind"`
+	Conversation string     `json:"conversation"`
 }
 
 func (a *api) reviewing() []operation {
@@ -54,6 +61,10 @@ func (a *api) reviewing() []operation {
 		answer("DELETE /v1/senders/{account}", store.Admin, "Forget a person", func(r *http.Request) (store.Erased, error) {
 			return a.Store.Forget(r.Context(), actor(r), r.PathValue("account"))
 		}),
+		exchange("POST /v1/decoys", store.Reviewer, "Make a decoy", func(r *http.Request, in DecoyRequest) (decoy.Decoy, error) {
+			return a.IssueDecoy(r.Context(), actor(r), in.Kind, in.Conversation)
+		}),
+		answer("GET /v1/decoys", store.Reviewer, "The latest decoys", func(r *http.Request) ([]decoy.Decoy, error) { return a.Decoys.Latest(r.Context()) }),
 		answer("GET /v1/policy", store.Reviewer, "The stored lists and rules", func(r *http.Request) (serve.Policy, error) { return a.Policy(r.Context()) }),
 		exchange("PATCH /v1/lists/{name}", store.Admin, "Change the block or the allow list", a.editList),
 		exchange("PUT /v1/rules", store.Admin, "Replace the stored rules", a.setRules),

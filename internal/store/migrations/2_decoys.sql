@@ -1,0 +1,1 @@
+CREATE TABLE decoys (token TEXT PRIMARY KEY, created BIGINT NOT NULL, body TEXT NOT NULL);
