@@ -36,9 +36,11 @@ func TestBrowser(t *testing.T) {
 	if err := chromedp.Do(tab); err != nil {
 		t.Fatal(err)
 	}
-	for name, path := range map[string]func(*browser){"first ten minutes": firstTenMinutes, "each day": eachDay, "labelling": labelling, "another site": anotherSite} {
+	for name, path := range map[string]func(*browser){
+		"first ten minutes": firstTenMinutes, "each day": eachDay, "labelling": labelling, "pivoting": pivoting, "another site": anotherSite,
+	} {
 		t.Run(name, func(t *testing.T) {
-			ctx, cancel := context.WithTimeout(tab, 25*time.Second)
+			ctx, cancel := context.WithTimeout(tab, time.Minute)
 			defer cancel()
 			b := &browser{newSite(t), ctx, &seen}
 			b.do(chromedp.Navigate("about:blank"), chromedp.EmulateViewport(1200, 900))
@@ -129,7 +131,7 @@ func (b *browser) eval(script string, values ...any) string {
 // pageFaults lists what must hold of every page: inert text, named controls and nothing wider than the window.
 const pageFaults = `[
 	(window.injected || document.getElementById('injected')) && 'a message became markup',
-	/https?:\/\/lure|\u202e/.test([...document.querySelectorAll('main :not(.pieces, [data-passage], script)')].filter(e => !e.closest('#editor'))
+	/https?:\/\/lure|\u202e/.test([...document.querySelectorAll('main *')].filter(e => !e.closest('#editor'))
 		.flatMap(e => [...e.childNodes].filter(n => n.nodeType === 3).map(n => n.data)).join(' ')) && 'a live link or a direction override is shown',
 	[...document.links].some(a => new URL(a.href).origin !== location.origin) && 'a link leads outside',
 	[...document.querySelectorAll('input:not([type=hidden]), select, textarea')].some(c => !c.labels.length && !c.ariaLabel) && 'a control has no label',

@@ -2,7 +2,7 @@
 // file drops and the span editor.
 //
 // Nearly every string on a page is hostile. Templates pass each through "inert" or "short", or take it from report.Highlight, and
-// never make a link of it. Every page reads a bounded number of rows by an index.
+// never make a link of it. Every page reads a bounded number of messages by an index.
 package console
 
 import (
@@ -34,13 +34,16 @@ type Options struct {
 	Corpus string
 	// Ontology has the labels of spans. Nil means the built-in one.
 	Ontology *ontology.Ontology
+	// Graph is the file of wary intel graph. Without one, the page says how to start.
+	Graph string
 }
 
 type console struct {
 	*serve.Service
 	options Options
 	// writing lets one request at a time change the corpus folder.
-	writing sync.Mutex
+	writing   sync.Mutex
+	knowledge knowledgeCache
 }
 
 // Attach adds the console's routes to a service.
@@ -62,6 +65,8 @@ func Attach(s *serve.Service, options Options) {
 			"GET /conversations/{key}": c.conversation,
 			"GET /sender":              c.sender,
 			"GET /trends":              c.trends,
+			"GET /graph":               c.graph,
+			"GET /graph/node":          c.node,
 			"GET /lists":               c.lists,
 			"GET /rules":               c.rules,
 			"GET /corpus":              c.corpusFiles,
@@ -131,7 +136,7 @@ type menuItem struct{ Path, Name, Key string }
 
 var menu = []menuItem{
 	{"/", "Queue", "q"}, {"/check", "Check", "c"}, {"/messages", "Messages", "m"}, {"/trends", "Trends", "t"},
-	{"/lists", "Lists", "l"}, {"/rules", "Rules", "r"}, {"/corpus", "Corpus", "a"},
+	{"/lists", "Lists", "l"}, {"/rules", "Rules", "r"}, {"/graph", "Graph", "k"}, {"/corpus", "Corpus", "a"},
 }
 
 func (p page) ServeHTTP(w http.ResponseWriter, r *http.Request) {

@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"github.com/wary/wary/internal/message"
+	"github.com/wary/wary/internal/serve"
 	"github.com/wary/wary/internal/store"
 )
 
@@ -157,6 +158,21 @@ func TestAnnotationKeepsWhatItDoesNotEdit(t *testing.T) {
 	for _, want := range []string{`"label":"attack"`, `"discloses":["secret"]`, `"from":1,"to":2`} {
 		if !strings.Contains(saved, want) {
 			t.Errorf("%s lacks %s", saved, want)
+		}
+	}
+}
+
+func TestEvidenceDeepInALongMessageIsShown(t *testing.T) {
+	s := newSite(t)
+	if err := s.EditPolicy(t.Context(), "test", "block", func(p *serve.Policy) { p.Block = []string{"lure.example"} }); err != nil {
+		t.Fatal(err)
+	}
+	filler := strings.Repeat("Le café est prêt. ", 2000)
+	alert := s.ingest(message.Message{Text: filler + "Sign in at lure.example now. " + filler})[0].Stored.Alert
+	for _, path := range []string{"/messages", fmt.Sprint("/alerts/", alert), "/messages/1"} {
+		page := s.expect(path, nil, http.StatusOK)
+		if !regexp.MustCompile(`<mark>[^<]*lure\[\.\]example`).MatchString(page) || len(page) > len(filler) != (path == "/messages/1") {
+			t.Errorf("%s has %d bytes: %.3000s", path, len(page), page)
 		}
 	}
 }

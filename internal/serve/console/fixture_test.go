@@ -34,8 +34,8 @@ var sharedEngine = sync.OnceValues(func() (*engine.Engine, error) { return engin
 type site struct {
 	testing.TB
 	*serve.Service
-	address, database, corpus string
-	tokens                    map[store.Role]string
+	address, database, corpus, graph string
+	tokens                           map[store.Role]string
 }
 
 func must[T any](value T, err error) T {
@@ -47,13 +47,14 @@ func must[T any](value T, err error) T {
 
 func newSite(t testing.TB) *site {
 	s := &site{TB: t, database: filepath.Join(t.TempDir(), store.FileName), corpus: t.TempDir(), tokens: map[store.Role]string{}}
+	s.graph = filepath.Join(t.TempDir(), "intel.db")
 	db := must(store.Open(t.Context(), s.database))
 	t.Cleanup(func() { db.Close() })
 	s.Service = must(serve.New(t.Context(), serve.Options{Store: db, Engine: must(sharedEngine())}))
 	for _, role := range []store.Role{store.Ingest, store.Reviewer, store.Admin} {
 		s.tokens[role] = must(db.CreateToken(t.Context(), "test", string(role), role))
 	}
-	console.Attach(s.Service, console.Options{Corpus: s.corpus})
+	console.Attach(s.Service, console.Options{Corpus: s.corpus, Graph: s.graph})
 	server := httptest.NewServer(s.Handler())
 	t.Cleanup(server.Close)
 	s.address = server.URL
@@ -87,12 +88,10 @@ func (s *site) ingest(messages ...message.Message) []serve.Result {
 	return must(s.Ingest(s.Context(), messages...))
 }
 
-func (s *site) write(name, content string) string {
-	path := filepath.Join(s.corpus, name)
-	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
+func (s *site) write(name, content string) {
+	if err := os.WriteFile(filepath.Join(s.corpus, name), []byte(content), 0o600); err != nil {
 		s.Fatal(err)
 	}
-	return path
 }
 
 // send makes one request with a session, and follows no redirect. headers come in pairs.

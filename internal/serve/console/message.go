@@ -65,7 +65,7 @@ func viewOf(e store.Entry, limit extent) messageView {
 		part := message.Span{Field: field, Item: item}
 		text := m.Part(part)
 		if limit == glance {
-			return report.Highlight(text, spans[part], limit.size)
+			return excerpt(text, spans[part], limit.size)
 		}
 		view.Cut = view.Cut || utf8.RuneCountInString(text) > limit.size
 		return paragraphs(text, spans[part], limit.size)
@@ -109,23 +109,53 @@ func viewOf(e store.Entry, limit extent) messageView {
 	return view
 }
 
+// excerpt is report.Highlight on only the part of a very long text that follows its first span, so that a page of
+// such texts stays quick.
+func excerpt(text string, spans []message.Span, size int) template.HTML {
+	const lead, reach = 100, 8
+	if len(text) <= reach*size {
+		return report.Highlight(text, spans, size)
+	}
+	start := 0
+	if len(spans) > 0 {
+		start = max(0, spans[0].Start-lead)
+	}
+	text = after(text, start)
+	text = text[:len(text)-len(after(text, reach*size))]
+	return report.Highlight(text, spansWithin(spans, start, start+reach*size), size)
+}
+
+// after returns what follows the first code points of a text.
+func after(text string, points int) string {
+	for at := range text {
+		if points--; points < 0 {
+			return text[at:]
+		}
+	}
+	return ""
+}
+
+// spansWithin returns the spans that touch a stretch, counted from its start.
+func spansWithin(spans []message.Span, start, end int) (within []message.Span) {
+	for _, s := range spans {
+		if s.Start < end && s.End > start {
+			within = append(within, message.Span{Start: max(0, s.Start-start), End: s.End - start})
+		}
+	}
+	return within
+}
+
 // paragraphs is report.Highlight with the line breaks of a text that is shown whole.
 func paragraphs(text string, spans []message.Span, size int) template.HTML {
 	if utf8.RuneCountInString(text) > size {
-		return report.Highlight(text, spans, size)
+		return excerpt(text, spans, size)
 	}
 	var lines []string
 	start := 0
 	for line := range strings.Lines(text) {
-		var within []message.Span
 		end := start + utf8.RuneCountInString(line)
-		for _, s := range spans {
-			if s.Start < end && s.End > start {
-				within = append(within, message.Span{Start: s.Start - start, End: s.End - start})
-			}
-		}
 		// Blank lines are dropped, or a sender could push the rest out of sight.
-		if shown := report.Highlight(line, within, size); shown != "" {
+		if shown := report.Highlight(line, spansWithin(spans, start, end), size); shown != "" {
 			lines = append(lines, string(shown))
 		}
 		start = end

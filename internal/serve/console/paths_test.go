@@ -13,6 +13,7 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/wary/wary/internal/detect/trust"
+	"github.com/wary/wary/internal/intel/graph"
 	"github.com/wary/wary/internal/labelled"
 	"github.com/wary/wary/internal/message"
 	"github.com/wary/wary/internal/store"
@@ -74,7 +75,8 @@ func eachDay(b *browser) {
 	b.load(press("j"), enter)
 	b.see("#ledger .attack", "secret")
 	b.see(".restored", "your password")
-	b.see("aside", "Do this now", "Replies that you can send", "gave secret")
+	b.see("aside", "Do this now", "Replies that you can send")
+	b.see("#reached", "gave secret")
 	if points, page := b.eval("document.querySelectorAll('.timeline circle').length"), b.eval("document.body.innerText"); points != "3" || strings.Contains(page, password) {
 		b.Errorf("the timeline has %s points, on the page\n%s", points, page)
 	}
@@ -107,7 +109,8 @@ func eachDay(b *browser) {
 	b.load(click(".turn a"))
 	b.see("table", "<img id=injected")
 	b.load(click(".listing a"))
-	b.load(press("gm"))
+	b.load(press("gc"))
+	b.open("/messages")
 	b.load(press("gt"))
 	b.see(".tiles", "11 messages")
 
@@ -178,6 +181,32 @@ func labelling(b *browser) {
 	b.expect(b.eval("document.getElementById('gold').getAttribute('href')"), nil, http.StatusOK, `"end":18,"label":"password"`, `"note":"kept"`)
 }
 
+func pivoting(b *browser) {
+	b.signIn(store.Reviewer)
+	b.load(press("gk"))
+	b.see("main", "no graph yet")
+	db := must(graph.Open(b.graph, true))
+	defer db.Close()
+	add := func(source graph.Source) {
+		if err := db.Add(source); err != nil {
+			b.Fatal(err)
+		}
+		b.open("/graph")
+	}
+	domain, actor := graph.Node{ID: "domain", Type: "Domain", Hostile: true}, graph.Node{ID: hostile, Type: "Threat_Actor", Aliases: []string{hostile}}
+	domain.Name, actor.Name = "lure.example", hostile
+	add(graph.Source{ID: "one", Title: "First", Nodes: []graph.Node{domain}})
+	b.see(".listing", "0 relations")
+	add(graph.Source{ID: "two", Title: hostile, Nodes: []graph.Node{domain, actor}, Edges: []graph.Edge{{Head: domain.ID, Type: "indicates", Tail: actor.ID, Sentence: hostile}}})
+	b.fill("[name=find]", "LURE[.]example")
+	b.load(click("[role=search] button"))
+	b.see(".listing li:first-child", "lure[.]example", "hostile", "1 relation")
+	b.load(press("j"), enter)
+	b.see("main", "indicates", "Named in 2 sources")
+	b.load(click(".picture circle"))
+	b.see("h1", "<img id=injected")
+}
+
 // anotherSite posts a form from another port, to which the browser does send the session's cookie.
 func anotherSite(b *browser) {
 	alert := b.ingest(message.Message{Text: giftCards})[0].Stored.Alert
@@ -194,10 +223,11 @@ func anotherSite(b *browser) {
 
 	b.open("/")
 	b.eval(`document.body.append(Object.assign(document.createElement('script'), {text: 'window.ran = 1'}))`)
-	requests, faults := b.seen.take()
 	if b.eval("window.ran") != "undefined" {
 		b.Error("the CSP let an inline script run")
 	}
+	b.open("/")
+	requests, faults := b.seen.take()
 	// This also shows that the other paths would notice an outside request or a violation.
 	if !slices.Contains(requests, other.URL+"/") || len(faults) == 0 {
 		b.Errorf("the listener saw only %q and %q", requests, faults)

@@ -109,7 +109,7 @@ func (c *console) rule(r *http.Request) (http.Handler, error) {
 type alertView struct {
 	Card    card
 	Targets []serve.Target
-	// Thread is the conversation of the riskiest message, and Others is a page of all the flagged ones.
+	// Thread is the conversation of the riskiest message, and Others lists the flagged ones unless Thread shows them all.
 	Thread *threadView
 	Others listing
 }
@@ -139,7 +139,7 @@ func (c *console) alert(r *http.Request) (http.Handler, error) {
 	if err != nil && !errors.Is(err, store.ErrNotFound) {
 		return nil, err
 	}
-	if found.Messages > 1 {
+	if len(found.Conversations) > 1 || view.Thread != nil && (view.Thread.Before != 0 || around.Before != 0) {
 		entries, err := c.Store.InAlert(r.Context(), found.ID, pageOf(r))
 		if err != nil {
 			return nil, err
