@@ -1,13 +1,13 @@
 package report
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/wary/wary/internal/message"
 	"github.com/wary/wary/internal/text/indicator"
+	"github.com/wary/wary/internal/text/mask"
 	"github.com/wary/wary/internal/text/secret"
 )
 
@@ -57,13 +57,7 @@ func newMasker(m *message.Message, v *message.Verdict, off bool) masker {
 	if off {
 		return masker{off: true, text: m.Text}
 	}
-	secrets := secret.Find(m.Text)
-	// A value alone is a secret only as an answer.
-	if start, end, ok := secret.Bare(m.Text); ok && (m.Own || m.Conversation != "") {
-		secrets = append(secrets, secret.Secret{Start: start, End: end})
-	}
-	secrets = append(secrets, taggedValues(m.Text, v.Tags)...)
-	slices.SortFunc(secrets, func(a, b secret.Secret) int { return a.Start - b.Start })
+	secrets := mask.Secrets(m, v)
 	k := masker{text: secret.Mask(m.Text, secrets)}
 	k.remember(m.Text, secrets)
 	k.remember(m.Subject, secret.Find(m.Subject))
@@ -76,24 +70,6 @@ func (k *masker) remember(text string, secrets []secret.Secret) {
 	for _, s := range secrets[:min(len(secrets), most)] {
 		k.values = append(k.values, text[s.Start:s.End])
 	}
-}
-
-// taggedValues returns the tags that mark a secret's value. A digit tells "hunter2" from the mention "password".
-func taggedValues(text string, tags []message.Tag) (values []secret.Secret) {
-	if len(tags) == 0 {
-		return nil
-	}
-	offsets := message.NewOffsets(text)
-	for _, tag := range tags {
-		switch tag.Label {
-		case secret.Password, secret.Code, secret.Card, secret.BankAccount, secret.Key, secret.GovernmentID, secret.GiftCard:
-			start, end := offsets.Byte(tag.Start), offsets.Byte(tag.End)
-			if tag.Field == message.FieldText && end-start > len("2FA") && strings.ContainsAny(text[start:end], "0123456789") {
-				values = append(values, secret.Secret{Start: start, End: end})
-			}
-		}
-	}
-	return values
 }
 
 // mask hides the secrets in another part of the message, or in a sentence that may quote it.

@@ -4,7 +4,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/wary/wary/internal/detect/analyze"
 	"github.com/wary/wary/internal/message"
+	"github.com/wary/wary/internal/text/mask"
+	"github.com/wary/wary/internal/text/restore"
 	"github.com/wary/wary/internal/text/secret"
 )
 
@@ -21,10 +24,13 @@ func Mask(m *message.Message, v *message.Verdict) (message.Message, message.Verd
 		}
 		return secret.Mask(text, secrets)
 	}
-	isAnswer := m.Own || m.Conversation != ""
-	masked.Text = hide(m.Text, secretsIn(m.Text, isAnswer, v.Tags))
-	if verdict.Restored = masked.Text; v.Restored != m.Text {
-		verdict.Restored = hide(v.Restored, secretsIn(v.Restored, isAnswer, nil))
+	secrets := mask.Secrets(m, v)
+	if len(secrets) > 0 {
+		masked.Text = hide(m.Text, secrets)
+		// Restoring can respell a secret, so it is done again on what is masked.
+		if verdict.Restored = masked.Text; v.Restored != m.Text {
+			verdict.Restored = restore.Text(masked.Text).Text
+		}
 	}
 
 	masked.Links, masked.Attachments, verdict.Evidence = slices.Clone(m.Links), slices.Clone(m.Attachments), slices.Clone(v.Evidence)
@@ -54,25 +60,9 @@ func Mask(m *message.Message, v *message.Verdict) (message.Message, message.Verd
 	return masked, verdict
 }
 
-// secretsIn finds secrets by their form, by the model's tags, and as the whole of an answer.
-func secretsIn(text string, isAnswer bool, tags []message.Tag) []secret.Secret {
-	secrets := secret.Find(text)
-	if start, end, ok := secret.Bare(text); ok && isAnswer {
-		secrets = append(secrets, secret.Secret{Start: start, End: end})
+// maskGist hides the bare and the disguised secrets that analysis leaves in a gist, since history stores it.
+func maskGist(m *message.Message, f *analyze.Findings) {
+	if _, _, bare := secret.Bare(m.Text); bare || f.Restored != m.Text {
+		f.Gist = secret.Mask(f.Gist, mask.ByForm(m, f.Gist))
 	}
-	if len(tags) > 0 {
-		offsets := message.NewOffsets(text)
-		for _, tag := range tags {
-			s := secret.Secret{Start: offsets.Byte(tag.Start), End: offsets.Byte(tag.End)}
-			// A digit tells a value from a mention.
-			if tag.Field == message.FieldText && slices.Contains(secretLabels, tag.Label) && s.End-s.Start > len("2FA") &&
-				strings.ContainsAny(text[s.Start:s.End], "0123456789") {
-				secrets = append(secrets, s)
-			}
-		}
-	}
-	slices.SortFunc(secrets, func(a, b secret.Secret) int { return a.Start - b.Start })
-	return secrets
 }
-
-var secretLabels = []string{secret.Password, secret.Code, secret.Card, secret.BankAccount, secret.Key, secret.GovernmentID, secret.GiftCard}
