@@ -14,7 +14,7 @@ import (
 )
 
 // sharedTables are the configuration tables that belong to no one command.
-var sharedTables = []string{"organization", "trust", "campaigns", "rules", "response", "game"}
+var sharedTables = []string{"organization", "trust", "campaigns", "rules", "response", "game", "connect"}
 
 // configure fills the flags that were not given: from WARY_* variables first, then from the command's table in the
 // configuration file.
