@@ -98,7 +98,9 @@ func (c *Client) Get(ctx context.Context, address string, header http.Header) (*
 
 // Do sends a request and reads the whole answer.
 func (c *Client) Do(request *http.Request) (*Response, error) {
-	request.Header.Set("User-Agent", userAgent)
+	if request.UserAgent() == "" {
+		request.Header.Set("User-Agent", userAgent)
+	}
 	response, err := c.http.Do(request)
 	if err != nil {
 		return nil, err
