@@ -3,6 +3,7 @@ package extract
 import (
 	"net/url"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -144,7 +145,7 @@ func appendForm(found []entity.Entity, text string, start, end int) []entity.Ent
 		return add(entity.Filename, run)
 	case len(run) == 36 && patterns().uuid.MatchString(run):
 		return add(opaque, run)
-	case len(run) <= len("ports") && strings.IndexByte("pPtTuU", run[0]) >= 0 && strings.Contains(" port ports tcp udp ", " "+strings.ToLower(run)+" "):
+	case len(run) <= len("ports") && slices.Contains([]string{"port", "ports", "tcp", "udp"}, strings.ToLower(run)):
 		return appendPorts(found, text, start)
 	}
 	return found

@@ -56,7 +56,7 @@ func (x Index) Find(text string, words []Word) iter.Seq[Match] {
 // joined reports whether one name can run from a word to the next.
 func joined(text string, a, b Word) bool {
 	for _, w := range [...]Word{a, b} {
-		if word := text[w.Start:w.End]; len(word) == 1 && strings.Contains("-_.@", word) {
+		if word := text[w.Start:w.End]; len(word) == 1 && strings.IndexByte("-_.@", word[0]) >= 0 {
 			return a.End == b.Start
 		}
 	}
