@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"time"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/wary/wary/internal/serve"
 	"github.com/wary/wary/internal/serve/cluster"
+	"github.com/wary/wary/internal/store"
 )
 
 func init() { register(newWorkerCommand) }
@@ -25,7 +27,7 @@ func (f *natsFlags) bind(cmd *cobra.Command) {
 	flags.IntVar(&f.Partitions, "nats-partitions", 32, "how many partitions a new input stream has")
 	flags.IntVar(&f.Replicas, "nats-replicas", 0, "how many copies a new stream has (default 3 in a cluster, otherwise 1)")
 	flags.Int64Var(&f.Backlog, "nats-backlog", 1<<30, "the most `BYTES` of a new stream")
-	flags.DurationVar(&f.AckWait, "nats-ack-wait", 30*time.Second, "how long a silent worker keeps its messages")
+	flags.DurationVar(&f.AckWait, "nats-ack-wait", 30*time.Second, "how long a silent worker keeps its messages, in a new input stream")
 }
 
 func (f *natsFlags) connect(cmd *cobra.Command, s *serve.Service) (*cluster.Cluster, error) {
@@ -52,8 +54,8 @@ All workers share one database, and need the same models and configuration. --li
 				return errors.New("name the queue with --nats")
 			}
 			// A worker with a database of its own would take messages that nobody could then see.
-			if flags.store.data == "" && flags.store.database == "" {
-				return errors.New("name the shared database with --database")
+			if location, err := flags.store.location(a); err != nil || !store.IsPostgres(location) {
+				return cmp.Or(err, errors.New("workers share PostgreSQL: name it with --database"))
 			}
 			return a.runService(cmd, &flags, func(s *serve.Service) error {
 				c, err := queue.connect(cmd, s)

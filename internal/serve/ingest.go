@@ -41,6 +41,7 @@ func (s *Service) Ingest(ctx context.Context, messages ...message.Message) ([]Re
 	e, results, arrivals := s.Engine(), make([]Result, len(messages)), make([]store.Arrival, len(messages))
 	for i := range messages {
 		m, f, v := &messages[i], &findings[i], &results[i].Verdict
+		maskGist(m, f)
 		arrivals[i] = store.Arrival{Message: m, Records: new(history.Snapshot).Records(m, f)}
 		arrivals[i].Judge = func(past history.Store) (masked message.Message, verdict message.Verdict, err error) {
 			err = recovered(func() (err error) {

@@ -101,7 +101,7 @@ func (s *Store) Backup(ctx context.Context, path string) error {
 	}
 	if _, err = s.CopyTo(ctx, target); err == nil {
 		// Closing would also empty the log into the file, but would not tell of a failure.
-		_, err = target.writer.ExecContext(ctx, `PRAGMA wal_checkpoint(TRUNCATE)`)
+		err = target.emptyLog(ctx)
 	}
 	if err = errors.Join(err, target.Close()); err != nil {
 		return err

@@ -34,7 +34,10 @@ func (s *Store) Expire(ctx context.Context, before time.Time) (deleted int64, er
 			return deleted, err
 		}
 		if !slices.ContainsFunc(rows, func(r row) bool { return r.received < cutoff }) {
-			return deleted, s.expireGists(ctx, cutoff)
+			if err = s.expireGists(ctx, cutoff); err == nil && deleted > 0 {
+				err = s.emptyLog(ctx)
+			}
+			return deleted, err
 		}
 		last := rows[len(rows)-1].seq
 		err = s.transact(ctx, false, func(t *Tx) error {
@@ -137,7 +140,7 @@ type Erased struct {
 	Rewritten int `json:"rewritten"`
 }
 
-// erase applies decide, which may change its entry, and then takes the old text out of SQLite's log.
+// erase applies decide, which may change its entry.
 func (s *Store) erase(ctx context.Context, actor, action string, entries iter.Seq2[Entry, error], decide func(*Entry) fate) (total Erased, err error) {
 	var step []func(*Tx) error
 	var alerts []int64
@@ -187,10 +190,19 @@ func (s *Store) erase(ctx context.Context, actor, action string, entries iter.Se
 			return t.Audit(actor, action, fmt.Sprintf("%d messages deleted, %d rewritten", total.Deleted, total.Rewritten))
 		})
 	}
-	if err = commit(); err == nil && !s.postgres {
-		_, err = s.writer.ExecContext(ctx, `PRAGMA wal_checkpoint(TRUNCATE)`)
+	if err := commit(); err != nil {
+		return total, err
 	}
-	return total, unavailable(err)
+	return total, s.emptyLog(ctx)
+}
+
+// emptyLog moves SQLite's log into its file, which also ends the log's copies of deleted text.
+func (s *Store) emptyLog(ctx context.Context) error {
+	if s.postgres {
+		return nil
+	}
+	_, err := s.writer.ExecContext(ctx, `PRAGMA wal_checkpoint(TRUNCATE)`)
+	return unavailable(err)
 }
 
 // RemoveConversation deletes a conversation's messages, and its part in any alert.

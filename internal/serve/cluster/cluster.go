@@ -91,7 +91,11 @@ func Connect(ctx context.Context, o Options, log *slog.Logger) (*Cluster, error)
 	}
 	c := &Cluster{conn: conn, ackWait: o.AckWait}
 	if c.js, err = jetstream.New(conn); err == nil {
+		// An election, or another process that makes the same streams, can leave a request unanswered.
 		err = c.makeStreams(ctx, o)
+		for try := 0; try < 3 && err != nil && serve.Sleep(ctx, time.Second); try++ {
+			err = c.makeStreams(ctx, o)
+		}
 	}
 	if err != nil {
 		conn.Close()
@@ -124,9 +128,27 @@ func (c *Cluster) makeStreams(ctx context.Context, o Options) (err error) {
 		return err
 	}
 	c.partitions = len(c.in.CachedInfo().Config.Subjects)
+	for partition := range c.partitions {
+		if _, err := c.consumer(ctx, partition); err != nil {
+			return err
+		}
+	}
 	_, errOut := ensure(jetstream.StreamConfig{Name: OutStream, Subjects: []string{VerdictSubject, AlertSubject}, MaxAge: 24 * time.Hour})
 	_, errDead := ensure(jetstream.StreamConfig{Name: DeadStream, Subjects: []string{DeadSubject}, Discard: jetstream.DiscardNew})
 	return cmp.Or(errOut, errDead)
+}
+
+// consumer asks before it writes, since a write must pass through the whole NATS cluster.
+func (c *Cluster) consumer(ctx context.Context, partition int) (jetstream.Consumer, error) {
+	config := jetstream.ConsumerConfig{
+		Durable: "partition-" + strconv.Itoa(partition), FilterSubject: InSubject + strconv.Itoa(partition),
+		AckPolicy: jetstream.AckExplicitPolicy, MaxAckPending: 1, AckWait: c.ackWait,
+	}
+	consumer, err := c.in.Consumer(ctx, config.Durable)
+	if errors.Is(err, jetstream.ErrConsumerNotFound) {
+		return c.in.CreateOrUpdateConsumer(ctx, config)
+	}
+	return consumer, err
 }
 
 // Close ends the connection.

@@ -62,10 +62,7 @@ func (c *Cluster) backlog() float64 {
 }
 
 func (w *worker) consume(ctx context.Context, partition int) error {
-	consumer, err := w.in.CreateOrUpdateConsumer(ctx, jetstream.ConsumerConfig{
-		Durable: "partition-" + strconv.Itoa(partition), FilterSubject: InSubject + strconv.Itoa(partition),
-		AckPolicy: jetstream.AckExplicitPolicy, MaxAckPending: 1, AckWait: w.ackWait,
-	})
+	consumer, err := w.consumer(ctx, partition)
 	for err == nil && ctx.Err() == nil {
 		err = w.next(ctx, consumer)
 	}
@@ -81,7 +78,7 @@ func (w *worker) next(ctx context.Context, consumer jetstream.Consumer) error {
 		return err
 	}
 	for delivery := range batch.Messages() {
-		w.settle(ctx, delivery)
+		w.settle(ctx, delivery, consumer.CachedInfo().Config.AckWait)
 	}
 	if err := batch.Error(); pulling.Err() == nil && !errors.Is(err, jetstream.ErrConsumerLeadershipChanged) {
 		return err
@@ -91,11 +88,11 @@ func (w *worker) next(ctx context.Context, consumer jetstream.Consumer) error {
 
 // settle keeps a delivery through any outage, and hands it back only when the worker stops. Whatever answer is lost,
 // the delivery comes again and changes nothing.
-func (w *worker) settle(ctx context.Context, delivery jetstream.Msg) {
+func (w *worker) settle(ctx context.Context, delivery jetstream.Msg, ackWait time.Duration) {
 	working, stop := context.WithCancel(ctx)
 	defer stop()
 	go func() {
-		for serve.Sleep(working, w.ackWait/3) {
+		for serve.Sleep(working, ackWait/3) {
 			_ = delivery.InProgress()
 		}
 	}()
