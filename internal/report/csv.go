@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/wary/wary/internal/message"
+	"github.com/wary/wary/internal/text/spreadsheet"
 )
 
 type csvRows struct {
@@ -47,17 +48,9 @@ func (w *csvRows) Write(m *message.Message, v *message.Verdict) error {
 	return w.out.Write(row)
 }
 
-// cell puts an apostrophe before whatever a spreadsheet would run. That includes what follows a semicolon, since in
-// many countries a spreadsheet starts a new cell there.
 func cell(value string) string {
 	const longest = 16000 // Excel holds 32,767 UTF-16 units, and a code point takes up to two.
-	parts := strings.Split(Plain(value), ";")
-	for i, part := range parts {
-		if strings.IndexAny(strings.TrimLeft(part, " \"\ufeff\u200b"), "=+-@＝＋－＠") == 0 {
-			parts[i] = "'" + part
-		}
-	}
-	return clip(strings.Join(parts, ";"), longest)
+	return clip(spreadsheet.Escape(Plain(value)), longest)
 }
 
 func (w *csvRows) Flush() error {

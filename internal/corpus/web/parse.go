@@ -2,19 +2,16 @@ package web
 
 import (
 	"bytes"
-	"cmp"
-	"encoding/xml"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	readability "codeberg.org/readeck/go-readability/v2"
-	"codeberg.org/readeck/go-readability/v2/render"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/charset"
 
 	"github.com/wary/wary/internal/fetch"
+	"github.com/wary/wary/internal/fetch/syndication"
 	"github.com/wary/wary/internal/message"
 	"github.com/wary/wary/internal/read"
 )
@@ -22,7 +19,7 @@ import (
 func parse(response *fetch.Response) (messages []message.Message, err error) {
 	address, kind := *response.URL, response.Header.Get("Content-Type")
 	address.User = nil
-	if messages, err = parseFeed(response.Body); errors.Is(err, errNoFeed) {
+	if messages, err = parseFeed(response.Body); errors.Is(err, syndication.ErrNoFeed) {
 		if !strings.Contains(kind, "html") {
 			return parseFile(address.String(), response.Body)
 		}
@@ -69,54 +66,17 @@ func parsePage(response *fetch.Response, address string) (messages []message.Mes
 	return messages, nil
 }
 
-var errNoFeed = errors.New("not a feed")
-
-// feedEntry is an item of RSS or an entry of Atom.
-type feedEntry struct {
-	Title       string   `xml:"title"`
-	Encoded     feedText `xml:"encoded"`
-	Content     feedText `xml:"http://www.w3.org/2005/Atom content"`
-	Description feedText `xml:"description"`
-	Summary     feedText `xml:"summary"`
-}
-
-type feedText struct {
-	Type   string `xml:"type,attr"`
-	Text   string `xml:",chardata"`
-	Markup string `xml:",innerxml"`
-}
-
-func (t feedText) html() string {
-	switch t.Type {
-	case "xhtml":
-		return t.Markup
-	case "text":
-		return html.EscapeString(t.Text)
-	}
-	return strings.TrimSpace(t.Text)
-}
-
 func parseFeed(body []byte) (messages []message.Message, err error) {
-	var feed struct {
-		XMLName xml.Name
-		RSS     []feedEntry `xml:"channel>item"`
-		RDF     []feedEntry `xml:"item"`
-		Atom    []feedEntry `xml:"entry"`
-	}
-	decoder := xml.NewDecoder(bytes.NewReader(body))
-	decoder.CharsetReader, decoder.Entity = charset.NewReaderLabel, xml.HTMLEntity
-	if err = decoder.Decode(&feed); !slices.Contains([]string{"rss", "RDF", "feed"}, feed.XMLName.Local) {
-		return nil, errNoFeed
-	}
+	items, err := syndication.Parse(body)
 	if err != nil {
 		return nil, err
 	}
-	for _, entry := range slices.Concat(feed.RSS, feed.RDF, feed.Atom) {
-		node, err := html.Parse(strings.NewReader(cmp.Or(entry.Encoded.html(), entry.Content.html(), entry.Description.html(), entry.Summary.html())))
+	for _, item := range items {
+		text, err := item.Text()
 		if err != nil {
 			return nil, err
 		}
-		messages = append(messages, message.Message{Subject: strings.TrimSpace(entry.Title), Text: strings.TrimSpace(render.InnerText(node))})
+		messages = append(messages, message.Message{Subject: strings.TrimSpace(item.Title), Text: text})
 	}
 	return messages, nil
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/wary/wary/internal/intel/entity"
 	"github.com/wary/wary/internal/intel/graph"
 	"github.com/wary/wary/internal/text/indicator"
+	"github.com/wary/wary/internal/text/spreadsheet"
 )
 
 var writers = map[string]func(io.Writer, *graph.Graph) error{
@@ -144,11 +145,5 @@ func writeCSV(w io.Writer, g *graph.Graph) error {
 
 // cell keeps a spreadsheet from running a value or making a link of it, whether it splits at commas or at semicolons.
 func cell(value string) string {
-	parts := strings.Split(indicator.Defang(strings.Join(strings.Fields(value), " ")), ";")
-	for i, part := range parts {
-		if strings.IndexAny(strings.TrimLeft(part, " \"\ufeff\u200b"), "=+-@＝＋－＠") == 0 {
-			parts[i] = "'" + part
-		}
-	}
-	return strings.Join(parts, ";")
+	return spreadsheet.Escape(indicator.Defang(strings.Join(strings.Fields(value), " ")))
 }

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/wary/wary/internal/fetch"
+	"github.com/wary/wary/internal/fetch/syndication"
 	"github.com/wary/wary/internal/intel/document"
 )
 
@@ -39,9 +40,9 @@ var validators = map[string]string{"ETag": "If-None-Match", "Last-Modified": "If
 // Poll delivers the new articles of a feed, which is an address or a file.
 func (p *Poller) Poll(ctx context.Context, source string) error {
 	response, err := p.get(ctx, source)
-	var items []item
+	var items []syndication.Item
 	if err == nil && response.Status != http.StatusNotModified {
-		if items, err = parse(response.Body); err != nil {
+		if items, err = syndication.Parse(response.Body); err != nil {
 			err = fmt.Errorf("%s: %w", cmp.Or(response.URL.Redacted(), source), err)
 		}
 	}
@@ -92,10 +93,10 @@ func (p *Poller) get(ctx context.Context, source string) (*fetch.Response, error
 }
 
 // collect delivers an article unless its address, its id or its text was seen before, and reports whether it is settled.
-func (p *Poller) collect(ctx context.Context, source string, base *url.URL, entry *item) (bool, error) {
+func (p *Poller) collect(ctx context.Context, source string, base *url.URL, entry *syndication.Item) (bool, error) {
 	var keys []string
 	var address string
-	if link, err := base.Parse(entry.link()); err == nil && entry.link() != "" {
+	if link, err := base.Parse(entry.Link()); err == nil && entry.Link() != "" {
 		link.Fragment, link.User = "", nil
 		address = link.String()
 		keys = append(keys, key("article", address))
@@ -135,9 +136,9 @@ func (p *Poller) seen(keys []string) (bool, error) {
 	return false, nil
 }
 
-func (p *Poller) article(ctx context.Context, address string, entry *item) (d document.Document, err error) {
+func (p *Poller) article(ctx context.Context, address string, entry *syndication.Item) (d document.Document, err error) {
 	if p.Offline || address == "" {
-		d.Text, err = text(entry.Encoded, entry.Content, entry.Description, entry.Summary)
+		d.Text, err = entry.Text()
 		return d, err
 	}
 	response, err := p.Client.Get(ctx, address, nil)

@@ -1,4 +1,5 @@
-package feed
+// Package syndication parses RSS and Atom.
+package syndication
 
 import (
 	"bytes"
@@ -14,8 +15,11 @@ import (
 	"golang.org/x/net/html/charset"
 )
 
-// item is an item of RSS or an entry of Atom.
-type item struct {
+// ErrNoFeed means that the content is something else, not that a feed is broken.
+var ErrNoFeed = errors.New("is neither RSS nor Atom")
+
+// Item is an item of RSS or an entry of Atom.
+type Item struct {
 	Title string `xml:"title"`
 	GUID  string `xml:"guid"`
 	ID    string `xml:"id"`
@@ -36,25 +40,28 @@ type body struct {
 	Markup string `xml:",innerxml"`
 }
 
-func parse(content []byte) ([]item, error) {
+// Parse returns the items of a feed.
+func Parse(content []byte) ([]Item, error) {
 	var feed struct {
 		XMLName xml.Name
-		RSS     []item `xml:"channel>item"`
-		RDF     []item `xml:"item"`
-		Atom    []item `xml:"entry"`
+		RSS     []Item `xml:"channel>item"`
+		RDF     []Item `xml:"item"`
+		Atom    []Item `xml:"entry"`
 	}
 	decoder := xml.NewDecoder(bytes.NewReader(content))
 	decoder.CharsetReader, decoder.Entity = charset.NewReaderLabel, xml.HTMLEntity
-	if err := decoder.Decode(&feed); err != nil {
-		return nil, fmt.Errorf("broken feed: %w", err)
-	}
+	err := decoder.Decode(&feed)
 	if !slices.Contains([]string{"rss", "RDF", "feed"}, feed.XMLName.Local) {
-		return nil, errors.New("is neither RSS nor Atom")
+		return nil, ErrNoFeed
+	}
+	if err != nil {
+		return nil, fmt.Errorf("broken feed: %w", err)
 	}
 	return slices.Concat(feed.RSS, feed.RDF, feed.Atom), nil
 }
 
-func (i *item) link() string {
+// Link returns the address of the item's page, or "".
+func (i *Item) Link() string {
 	for _, link := range i.Links {
 		if address := strings.TrimSpace(cmp.Or(link.Href, link.Text)); address != "" && (link.Rel == "" || link.Rel == "alternate") {
 			return address
@@ -63,9 +70,9 @@ func (i *item) link() string {
 	return ""
 }
 
-// text returns the first of the bodies that has any.
-func text(bodies ...body) (string, error) {
-	for _, b := range bodies {
+// Text returns the fullest of the item's bodies, without markup.
+func (i *Item) Text() (string, error) {
+	for _, b := range []body{i.Encoded, i.Content, i.Description, i.Summary} {
 		markup := b.Text
 		switch b.Type {
 		case "xhtml":
