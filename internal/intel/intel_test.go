@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/wary/wary/internal/fetch"
 	"github.com/wary/wary/internal/intel"
@@ -15,6 +16,7 @@ import (
 	"github.com/wary/wary/internal/intel/entity"
 	"github.com/wary/wary/internal/intel/extract"
 	"github.com/wary/wary/internal/intel/feed"
+	"github.com/wary/wary/internal/intel/gazetteer"
 	"github.com/wary/wary/internal/intel/graph"
 	"github.com/wary/wary/internal/intel/wikidata"
 	"github.com/wary/wary/models"
@@ -66,6 +68,62 @@ func TestWikidataChoosesTheHackerGroupAndCaches(t *testing.T) {
 	}
 	if after[0] != after[1] {
 		t.Errorf("requests after each run: %v", after)
+	}
+}
+
+func TestWikidataWaitsOutLag(t *testing.T) {
+	t.Parallel()
+	for wait, wantRequests := range map[string]int{"1": 2, "3600": 1} {
+		var asked []time.Time
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if asked = append(asked, time.Now()); len(asked) == 1 && r.FormValue("maxlag") != "" {
+				w.Header().Set("Retry-After", wait)
+				fmt.Fprint(w, `{"error":{"code":"maxlag","info":"lagged"}}`)
+				return
+			}
+			fmt.Fprint(w, `{"search":[]}`)
+		}))
+		linker := wikidata.Linker{Endpoint: server.URL, Client: fetch.New(fetch.Policy{AllowPrivate: true}), Cache: store(t)}
+		err := linker.Link(t.Context(), "Zorblat", []entity.Entity{{End: 7, Type: entity.Actor, Value: "Zorblat"}})
+		server.Close()
+		if len(asked) != wantRequests || (err != nil) != (wantRequests == 1) {
+			t.Fatalf("told to wait %s s: %d requests, error %v", wait, len(asked), err)
+		}
+		if err == nil && asked[1].Sub(asked[0]) < time.Second {
+			t.Error("asked again too soon")
+		}
+	}
+}
+
+func TestResolveLinksVariantsButNotFragmentsOrSharedAliases(t *testing.T) {
+	for _, c := range []struct{ kind, mention, want string }{
+		{entity.Malware, "X-Agent", "S0023"},
+		{entity.Malware, "X", ""},
+		{entity.Malware, "DNSMessenger", ""},
+		{entity.Actor, "Sofacy", "G0007"},
+		{entity.Malware, "NetwiredRC", "S0198"},
+		{entity.Malware, "BazarLoader", "S0534"},
+		{entity.Actor, "Sandworm", "G0034"},
+		{entity.Actor, "APT281", ""},
+	} {
+		if got := gazetteer.Resolve(c.kind, c.mention); got.Attack != c.want {
+			t.Errorf("%s %q: got %+v, want %q", c.kind, c.mention, got, c.want)
+		}
+	}
+}
+
+func TestNamesAreWholeAndKeepTheirType(t *testing.T) {
+	for _, c := range []struct{ text, name, kind string }{
+		{"APT28 uses X-Agent. X-Agent connects to a server. X-Agent is a variant of Sedreco.", "X-Agent", entity.Malware},
+		{"We found a backdoor dubbed Marmalade. Marmalade was signed. Customers asked about Marmalade.", "Marmalade", entity.Malware},
+		{"The Quorvex ransomware spread. Quorvex released an update.", "Quorvex", entity.Malware},
+		{"UNC9876 was quiet. See the notes on UNC9876.", "UNC9876", entity.Actor},
+	} {
+		found := reader().Read(document.Document{Text: c.text}).Entities
+		found = slices.DeleteFunc(found, func(e entity.Entity) bool { return e.Value != c.name || e.Type != c.kind })
+		if len(found) != strings.Count(c.text, c.name) {
+			t.Errorf("%q: got %+v", c.text, found)
+		}
 	}
 }
 

@@ -12,20 +12,16 @@ import (
 )
 
 // votedTypes are those that a name keeps throughout a report. Earlier ones win a tie.
-var votedTypes = []string{entity.Actor, entity.Malware, entity.Campaign, entity.Software, entity.Organization}
+var votedTypes = [...]string{entity.Actor, entity.Malware, entity.Campaign, entity.Software, entity.Organization}
+
+// shortText is the most words in which a name need not recur to be believed.
+const shortText = 300
 
 // Entities returns the entities of a text, linked, in order and apart.
 func (t Tagger) Entities(text *Text) []entity.Entity {
 	tagged := slices.DeleteFunc(t.Tag(text), func(e entity.Entity) bool { return !text.plausible(e) })
-	catalogued := text.catalogued()
-	// ATT&CK knows better than the tagger whether a name is a tool's or malware's.
-	for i, e := range tagged {
-		if first, last := entity.Within(catalogued, e.Start, e.End); first < last && catalogued[first].Value == e.Value && e.Type != entity.Actor {
-			tagged[i].Type = catalogued[first].Type
-		}
-	}
-	named := entity.Merge(tagged, catalogued)
-	found := entity.Merge(text.forms, text.agree(named), text.terms)
+	named := text.agree(trim(text.withCatalogued(tagged)), text.introduced())
+	found := entity.Merge(text.forms, named, text.terms)
 	found = slices.DeleteFunc(found, func(e entity.Entity) bool { return e.Type == opaque })
 	identities := make(map[entity.Part]entity.Identity)
 	for i := range found {
@@ -61,47 +57,105 @@ func (t *Text) plausible(e entity.Entity) bool {
 	return hasLetter
 }
 
-// catalogued returns the names that need no context: those that ATT&CK knows and English does not.
-func (t *Text) catalogued() []entity.Entity {
-	var found []entity.Entity
+// withCatalogued adds the names that need no context: those that ATT&CK knows and English does not.
+// They replace a tagged span that holds only part of one.
+func (t *Text) withCatalogued(tagged []entity.Entity) []entity.Entity {
+	var catalogued, kept []entity.Entity
 	for _, name := range t.names {
 		if !name.Ordinary && name.Attack != "" {
-			found = append(found, entity.Entity{Start: name.Start, End: name.End, Type: name.Type, Value: t.text[name.Start:name.End]})
+			catalogued = append(catalogued, entity.Entity{Start: name.Start, End: name.End, Type: name.Type, Value: t.text[name.Start:name.End]})
 		}
 	}
-	return found
+	for _, e := range tagged {
+		if first, last := entity.Within(catalogued, e.Start, e.End); first < last {
+			name := catalogued[first]
+			if name.Start < e.Start || name.End > e.End {
+				continue
+			}
+			// ATT&CK files commodity trojans under tools, so only the tagger can tell those from utilities.
+			if name.Value == e.Value && e.Type != entity.Actor && (e.Type != entity.Malware || name.Type != entity.Software) {
+				e.Type = name.Type
+			}
+		}
+		kept = append(kept, e)
+	}
+	return entity.Merge(kept, catalogued)
 }
 
-// agree makes a text's names consistent. Each takes the type that most of its mentions have. One that the tagger
-// took in enough of its places gets all of them, and one that it passed over in most is dropped.
-func (t *Text) agree(named []entity.Entity) []entity.Entity {
-	const leastShare = 0.25
-	votes, taken, seen := make(map[string][]int), make(map[string]int), make(map[string]int)
+// trim cuts a threat's span down to its first word when that stands as a name elsewhere, or when the rest only says what it is.
+func trim(named []entity.Entity) []entity.Entity {
+	alone := make(map[string]bool)
 	for _, e := range named {
-		if kind, key := slices.Index(votedTypes, e.Type), entity.Key(e.Value); kind >= 0 {
-			if votes[key] == nil {
-				votes[key] = make([]int, len(votedTypes))
-			}
-			votes[key][kind]++
-			taken[key]++
+		alone[e.Value] = true
+	}
+	for i, e := range named {
+		head, rest, cut := strings.Cut(e.Value, " ")
+		if !cut || e.Type != entity.Malware {
+			continue
+		}
+		isKind := kindNouns[strings.ToLower(rest)] == entity.Malware
+		if isKind && (alone[head] || !gazetteer.IsPlain(head)) || alone[head] && !gazetteer.Known(e.Value) && !strings.ContainsFunc(rest, unicode.IsDigit) {
+			named[i].End, named[i].Value = e.Start+len(head), head
+		}
+	}
+	return named
+}
+
+// agree makes a text's names consistent. Each takes the type that most of its mentions have. One that the text introduces,
+// or that the tagger took in enough of its places, gets all of them. One that the tagger passed over in most is dropped,
+// and so is a threat that nothing but one tag speaks for.
+func (t *Text) agree(named, introduced []entity.Entity) []entity.Entity {
+	const leastShare, introductionVotes = 0.25, 3
+	type tally struct {
+		votes       [len(votedTypes)]int
+		taken, seen int
+		introduced  bool
+	}
+	tallies := make(map[string]*tally)
+	for i, e := range slices.Concat(named, introduced) {
+		kind, key := slices.Index(votedTypes[:], e.Type), entity.Key(e.Value)
+		if kind < 0 {
+			continue
+		}
+		if tallies[key] == nil {
+			tallies[key] = new(tally)
+		}
+		if n := tallies[key]; i < len(named) {
+			n.votes[kind]++
+			n.taken++
+		} else {
+			n.votes[kind] += introductionVotes
+			n.introduced = true
 		}
 	}
 	var more []entity.Entity
-	for m := range gazetteer.NewIndex(maps.Keys(votes)).Find(t.text, t.words) {
+	for m := range gazetteer.NewIndex(maps.Keys(tallies)).Find(t.text, t.words) {
 		if spelt := t.text[m.Start:m.End]; len(m.Key) > 2 && (token.ShapeOf(spelt) != token.Lower || !gazetteer.IsPlain(spelt)) {
 			more = append(more, entity.Entity{Start: m.Start, End: m.End, Type: votedTypes[0], Value: spelt})
-			seen[m.Key]++
+			tallies[m.Key].seen++
 		}
 	}
 	var agreed []entity.Entity
 	for _, e := range entity.Merge(named, more) {
-		if key := entity.Key(e.Value); slices.Contains(votedTypes, e.Type) {
-			if float64(taken[key]) < leastShare*float64(seen[key]) {
+		if slices.Contains(votedTypes[:], e.Type) {
+			n := tallies[entity.Key(e.Value)]
+			e.Type = votedTypes[slices.Index(n.votes[:], slices.Max(n.votes[:]))]
+			isThreat := e.Type == entity.Malware || e.Type == entity.Actor
+			isLone := isThreat && n.taken < 2 && len(t.words) > shortText && !gazetteer.Known(e.Value)
+			if !n.introduced && (isLone || float64(n.taken) < leastShare*float64(n.seen)) || t.inSlug(e) {
 				continue
 			}
-			e.Type = votedTypes[slices.Index(votes[key], slices.Max(votes[key]))]
 		}
 		agreed = append(agreed, e)
 	}
 	return agreed
+}
+
+// inSlug reports whether a span without a capital initial lies in a relative link or in encoded data: a long unbroken run with slashes.
+func (t *Text) inSlug(e entity.Entity) bool {
+	const reach, shortest = 80, 40
+	before, after := t.text[max(0, e.Start-reach):e.Start], t.text[e.End:min(len(t.text), e.End+reach)]
+	isBody := func(r rune) bool { return r <= unicode.MaxASCII && r > ' ' && !strings.ContainsRune(`[]()",|`, r) }
+	run := before[len(strings.TrimRightFunc(before, isBody)):] + after[:len(after)-len(strings.TrimLeftFunc(after, isBody))]
+	return unicode.IsLower(rune(e.Value[0])) && len(run)+len(e.Value) >= shortest && strings.Contains(run, "/") && strings.ContainsAny(run, "-+=")
 }
