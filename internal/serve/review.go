@@ -55,7 +55,7 @@ func (s *Service) Conversation(ctx context.Context, key store.ConversationKey, p
 	return c, nil
 }
 
-// Case is an alert with its latest messages and with whom it reached.
+// Case is an alert with its latest messages, those of its conversations that leaked, and whom they reached.
 type Case struct {
 	store.Alert
 	Entries []store.Entry `json:"entries"`
@@ -85,6 +85,15 @@ func (s *Service) Case(ctx context.Context, alertID int64) (c Case, err error) {
 	if c.Entries, err = s.Store.InAlert(ctx, alertID, store.Page{Limit: store.MaxListed}); err != nil {
 		return c, err
 	}
+	for _, key := range c.Leaked {
+		flagged, err := s.Store.FlaggedIn(ctx, alertID, key)
+		if err != nil {
+			return c, err
+		}
+		c.Entries = append(c.Entries, flagged...)
+	}
+	slices.SortFunc(c.Entries, func(a, b store.Entry) int { return cmp.Compare(a.Seq, b.Seq) })
+	c.Entries = slices.CompactFunc(c.Entries, func(a, b store.Entry) bool { return a.Seq == b.Seq })
 	for _, lure := range c.Entries {
 		if slices.ContainsFunc(c.Targets, func(t Target) bool { return t.Key == lure.Conversation }) {
 			continue
@@ -94,8 +103,8 @@ func (s *Service) Case(ctx context.Context, alertID int64) (c Case, err error) {
 		if err != nil {
 			return c, err
 		}
-		for _, e := range entries {
-			if e.Seq >= lure.Seq && (e.Message.Own || e.Seq > lure.Seq && slices.Contains(lure.Message.Recipients, e.Message.Sender)) {
+		for _, e := range slices.Concat(c.Entries, entries) {
+			if e.Conversation == lure.Conversation && e.Seq >= lure.Seq && (e.Message.Own || e.Seq > lure.Seq && slices.Contains(lure.Message.Recipients, e.Message.Sender)) {
 				if target.Replied = true; e.Verdict.Ledger != nil {
 					target.Given = e.Verdict.Ledger.Given
 				}

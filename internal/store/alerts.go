@@ -32,9 +32,10 @@ type Alert struct {
 	// Messages counts the flagged messages, and Leaks those that gave something away.
 	Messages int `json:"messages"`
 	Leaks    int `json:"leaks"`
-	// Senders and Conversations hold the first MaxListed.
+	// Senders, Conversations and Leaked, the conversations with a leak, hold the first MaxListed.
 	Senders       []string          `json:"senders"`
 	Conversations []ConversationKey `json:"conversations"`
+	Leaked        []ConversationKey `json:"leaked,omitempty"`
 	// Level and Risk are the highest of any message.
 	Level message.Level `json:"verdict"`
 	Risk  float64       `json:"risk"`
@@ -79,7 +80,7 @@ func clip(text string, size int) string {
 func (a *Alert) add(e *Entry) {
 	m, v := &e.Message, &e.Verdict
 	if a.Messages++; v.Leak {
-		a.Leaks++
+		a.Leaks, a.Leaked = a.Leaks+1, listed(a.Leaked, e.Conversation)
 	}
 	if v.Campaign != "" {
 		a.Campaign = v.Campaign

@@ -113,6 +113,11 @@ func (s *Store) InAlert(ctx context.Context, alert int64, page Page) ([]Entry, e
 	return s.latest(ctx, ofAlert, alert, page)
 }
 
+// FlaggedIn returns the first ten of an alert's messages in one conversation.
+func (s *Store) FlaggedIn(ctx context.Context, alert int64, key ConversationKey) ([]Entry, error) {
+	return collect(ctx, s.reader, scanEntry, selectEntries+`WHERE `+ofAlert+` AND conversation = $2 ORDER BY seq LIMIT 10`, alert, int64(key))
+}
+
 // FromSender returns a page of an account's messages, oldest first.
 func (s *Store) FromSender(ctx context.Context, account string, page Page) ([]Entry, error) {
 	return s.latest(ctx, ofSender, int64(social.IDOf(account)), page)

@@ -104,6 +104,18 @@ func TestARaidIsOneAlertThatShowsWhoGaveIn(t *testing.T) {
 	}
 }
 
+func TestAnEarlyLeakIsNotBuried(t *testing.T) {
+	s := start(t)
+	messages := []message.Message{lure(0), {Conversation: "dm0", Own: true, Text: "ok, my password is Tr0ub4dor&3"}}
+	for n := range 2 * store.MaxListed {
+		messages = append(messages, lure(n+1), message.Message{Conversation: "dm0", Sender: "eve@example.net", Text: "nice weather"})
+	}
+	call[api.Verdicts](s, "POST /v1/messages/batch", messages)
+	if first := call[serve.Case](s, fmt.Sprint("GET /v1/alerts/", s.queue()[0].ID), nil).Targets[0]; first.Conversation != "dm0" || len(first.Given) == 0 {
+		t.Errorf("got %+v", first)
+	}
+}
+
 func TestFeedbackActsAtOnceAndCanBeUndone(t *testing.T) {
 	s := start(t)
 	s.post(lure(1))

@@ -27,11 +27,13 @@ import (
 
 // The streams and their subjects. Messages go to InSubject and a partition's number.
 const (
-	InStream, InSubject     = "WARY_IN", "wary.in."
-	OutStream               = "WARY_OUT"
-	VerdictSubject          = "wary.out.verdicts"
-	AlertSubject            = "wary.out.alerts"
-	DeadStream, DeadSubject = "WARY_DEAD", "wary.dead"
+	InStream       = "WARY_IN"
+	InSubject      = "wary.in."
+	OutStream      = "WARY_OUT"
+	VerdictSubject = "wary.out.verdicts"
+	AlertSubject   = "wary.out.alerts"
+	DeadStream     = "WARY_DEAD"
+	DeadSubject    = "wary.dead"
 )
 
 const (

@@ -20,6 +20,7 @@ import (
 	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/wary/wary/internal/counter/decoy"
 	"github.com/wary/wary/internal/message"
@@ -138,19 +139,23 @@ func (s *site) published(name, subject string) (messages []*jetstream.RawStreamM
 		ctx, cancel := context.WithTimeout(s.Context(), 20*time.Second)
 		defer cancel()
 		stream, err := s.queue.JetStream.Stream(ctx, name)
-		if messages = nil; err != nil {
+		if err != nil {
 			return err
 		}
 		state := stream.CachedInfo().State
-		for seq := max(state.FirstSeq, 1); seq <= state.LastSeq; seq++ {
-			m, err := stream.GetMsg(ctx, seq)
-			if err != nil {
+		messages = make([]*jetstream.RawStreamMsg, state.Msgs)
+		var reading errgroup.Group
+		reading.SetLimit(64)
+		for i := range messages {
+			reading.Go(func() (err error) {
+				messages[i], err = stream.GetMsg(ctx, state.FirstSeq+uint64(i))
 				return err
-			}
-			if m.Subject == subject {
-				messages = append(messages, m)
-			}
+			})
 		}
+		if err := reading.Wait(); err != nil {
+			return err
+		}
+		messages = slices.DeleteFunc(messages, func(m *jetstream.RawStreamMsg) bool { return m.Subject != subject })
 		if len(messages) == 0 {
 			return errors.New("nothing on " + subject)
 		}
@@ -342,7 +347,9 @@ func TestFailuresUnderLoadLoseAndDoubleNothing(t *testing.T) {
 	for _, n := range turns {
 		accepted += n * size
 	}
+	stopped := time.Now()
 	entries, next, flagged := s.drained(accepted), map[string]int{}, 0
+	t.Logf("drained in %s", time.Since(stopped).Round(time.Millisecond))
 	for _, e := range entries {
 		var conversation int
 		must(fmt.Sscanf(e.Message.Conversation, "c%d", &conversation))
