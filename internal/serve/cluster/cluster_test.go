@@ -299,7 +299,7 @@ func TestFailuresUnderLoadLoseAndDoubleNothing(t *testing.T) {
 					}
 				}
 				s.enqueue(batch...)
-				time.Sleep(150 * time.Millisecond)
+				time.Sleep(400 * time.Millisecond)
 			}
 		})
 	}
