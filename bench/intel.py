@@ -1,17 +1,20 @@
 """Score and time `wary intel`, and check its exports with other people's tools.
 
-usage: intel.py WARY DATA indicators|exports|relations SPLIT|speed SPACY_MODEL
+usage: intel.py WARY DATA indicators|exports|relations SPLIT|folds RECIPE|speed SPACY_MODEL
 
 Needs ioc-finder, iocextract, requests, stix2, stix2-validator, pymisp, rdflib and spacy.
 """
 
+import gzip
 import json
+import random
 import re
 import subprocess
 import sys
 import tarfile
 import tempfile
 import time
+from collections import Counter
 from pathlib import Path
 
 from common import Row, load, run, use_one_core, write_texts
@@ -77,6 +80,8 @@ def exports() -> None:
     print(len(rdflib.Graph().parse(data=turtle, format="turtle")), "triples")
     result = stix2validator.validate_string(stix, stix2validator.ValidationOptions(schema_dir=str(WORK / "schemas")))
     print("stix2-validator:", len(result.errors), "errors,", len(result.warnings), "warnings", *map(str, result.errors[:3]))
+    for kind, count in Counter(re.sub(r"'[^']*'|\S+--[0-9a-f-]{36}", "…", str(warning)) for warning in result.warnings).most_common():
+        print(count, kind)
     sys.exit(not result.is_valid)
 
 
@@ -156,6 +161,23 @@ def relations(split: str) -> None:
     pattern = re.compile(r"\b(" + "|".join(map(re.escape, sorted(known, key=len, reverse=True))) + r")\b", re.I | re.A)
     found = {(n, m.start(), m.end(), known[m[0].lower()]) for n, row in enumerate(rows) for m in pattern.finditer(row["text"])}
     show("casie triggers, frequent phrases", triggers(rows), found)
+
+
+def folds(recipe: str) -> None:
+    """Cross-validate on CyEnts round 1's train and dev sentences. A tenth of each fold's training rows picks the epoch."""
+    rows = load(DATA / "cti/cyents_round1.train.jsonl.gz") + load(DATA / "cti/cyents_round1.dev.jsonl.gz")
+    random.Random(1).shuffle(rows)
+    (WORK / "cti").mkdir()
+    scores = []
+    for fold in range(5):
+        rest = [row for i, row in enumerate(rows) if i % 5 != fold]
+        for name, part in (("train", rest[len(rest) // 10 :]), ("dev", rest[: len(rest) // 10]), ("held", rows[fold::5])):
+            (WORK / f"cti/cyents_round1.{name}.jsonl.gz").write_bytes(gzip.compress("\n".join(map(json.dumps, part)).encode()))
+        model = WORK / f"{fold}.safetensors"
+        subprocess.run([WARY, "train", recipe, "--data", WORK, "--out", model], capture_output=True, check=True)
+        command: list[str | Path] = [WARY, "eval", "entities", "--tagger-only", "--tagger", model, WORK / "cti/cyents_round1.held.jsonl.gz"]
+        scores.append(float(subprocess.check_output(command).split()[-1]))
+    print(f"F1 {sum(scores) / len(scores):.3f}, by fold", *scores)
 
 
 def speed(model: str) -> None:
