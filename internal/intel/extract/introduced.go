@@ -73,7 +73,7 @@ func (t *Text) introducedAs(i int) string {
 		return ""
 	}
 	at := i - 1
-	for at > i-3 && at >= 0 && strings.Contains(`"“‘'*`, t.word(at)) {
+	for at > i-3 && at >= 0 && strings.Trim(t.word(at), `"“‘'*`) == "" {
 		at--
 	}
 	verb := t.word(at)
