@@ -39,7 +39,7 @@ type Reading struct {
 }
 
 // mostFromLinks keeps a pile of related signs, which are far from independent, from outweighing the words.
-const mostFromLinks = 8
+const mostFromLinks = 9
 
 // Signs returns what Evidence adds to the log-odds.
 func (f *Findings) Signs() float64 {

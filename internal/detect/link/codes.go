@@ -23,6 +23,7 @@ const (
 	CodeRandomHost    = "link_random_host"
 	CodeHostModel     = "link_host_model"
 	CodeProgram       = "link_program"
+	CodeMassMention   = "link_mass_mention"
 	CodeUnknown       = "link_unknown"
 	CodeKnown         = "link_known"
 
@@ -55,12 +56,13 @@ var weights = map[string]float64{
 	CodeRawIP:         1.5,
 	CodeSuspiciousTLD: 0.9,
 	CodeDisguised:     2.0,
-	CodeMangled:       6.0,
+	CodeMangled:       8.0,
 	CodeMessenger:     1.3,
 	CodeLureWords:     1.8,
 	CodeRandomHost:    1.0,
 	CodeHostModel:     1.5,
 	CodeProgram:       0.8,
+	CodeMassMention:   1.5,
 	CodeUnknown:       1.0,
 	CodeKnown:         -0.8,
 

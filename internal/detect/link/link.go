@@ -75,12 +75,23 @@ func (c *checker) checkLinks(links []target, found []Found) {
 	}
 	if len(strange) > 0 {
 		c.checkClaim(seen, strange[0])
+		c.checkMassMention()
 		if h := seen[strange[0].host]; len(c.m.Text) <= shortText && h.traits&^cheap == 0 && !c.has(CodeTracked) {
 			c.add(CodeUnknown, strange[0].span, "A short message that leads to %s, a site that is not well known.", h)
 		}
 	}
 	if allKnown && !c.hasDoubts() && !slices.ContainsFunc(found, leadsElsewhere) {
 		c.add(CodeKnown, links[0].span, "Every link goes to a well-known organisation's own site, such as %s.", seen[links[0].host])
+	}
+}
+
+// checkMassMention looks for the ping with which a stolen chat account spreads a link.
+func (c *checker) checkMassMention() {
+	for _, ping := range [...]string{"@everyone", "@here"} {
+		text := c.m.Text
+		if at := strings.Index(text, ping); at >= 0 && (at == 0 || !isAlnum(text[at-1])) && wordEnd(text, at+1) == at+len(ping) {
+			c.add(CodeMassMention, message.Span{Start: at, End: at + len(ping)}, "Calls the whole room to a link on a site that is not well known.")
+		}
 	}
 }
 

@@ -51,6 +51,8 @@ var cases = []struct {
 	{text("https://github.com/a/b https://www.paypal.fr/"), nil},
 	{text("https://www.google.com/url?q=https%3A%2F%2Fpaypa1.example%2F&a=1"), []string{CodeLookalike}},
 	{text("https://docs.google.com/forms/d/0"), []string{CodeFileSharing}},
+	{text("@everyone look https://example.net/a"), []string{CodeMassMention}},
+	{text("@everyones or ana@here.example: https://example.net/a"), nil},
 	{text("bit.ly/0"), []string{CodeShortener}},
 	{text("see https://quietfield.com/a"), []string{CodeUnknown}},
 	{text("https://example.github.io/"), []string{CodeFreeHosting}},
