@@ -61,7 +61,7 @@ func (e *Engine) Analyze(messages []message.Message) ([]analyze.Findings, error)
 	return e.analyzer.Analyze(messages)
 }
 
-// Decide judges an analyzed message after what the store holds, and adds the message to it. It uses the findings up.
+// Decide judges an analyzed message after what the store holds, and adds the message to it.
 func (e *Engine) Decide(m *message.Message, f *analyze.Findings, store history.Store) (message.Verdict, error) {
 	if history.IsIndependent(m) {
 		v, _, err := e.respond(m, f, history.Snapshot{})
@@ -74,6 +74,7 @@ func (e *Engine) Decide(m *message.Message, f *analyze.Findings, store history.S
 		return message.Verdict{}, err
 	}
 	if turns := e.judge.Recap(m, f, &snapshot); turns != nil {
+		f = new(*f)
 		if f.Recap, err = e.analyzer.Reread(turns); err != nil {
 			return message.Verdict{}, err
 		}

@@ -76,7 +76,7 @@ func Replay(before, after *engine.Engine, added []rule.Rule, messages iter.Seq[m
 	totals := ReplayTotals{Matches: make([]int, len(added))}
 	var oldHistory, newHistory history.Memory
 	err := before.Walk(messages, func(m *message.Message, f *analyze.Findings) error {
-		was, err := before.Decide(m, spare(f), &oldHistory)
+		was, err := before.Decide(m, f, &oldHistory)
 		if err != nil {
 			return err
 		}
@@ -103,11 +103,4 @@ func Replay(before, after *engine.Engine, added []rule.Rule, messages iter.Seq[m
 		return visit(&change)
 	}, func() error { return nil })
 	return totals, err
-}
-
-// spare returns findings for Decide to use up.
-func spare(f *analyze.Findings) *analyze.Findings {
-	copied := *f
-	copied.Tags = slices.Clone(f.Tags)
-	return &copied
 }

@@ -58,7 +58,7 @@ func (s *sample) send(e *engine.Engine, store history.Store, conversation int, e
 	m := s.message
 	m.Conversation, m.Time = strconv.Itoa(conversation), time.Unix(edge.Time, 0)
 	m.Sender, m.SenderName, m.Recipients = edge.Source, name, []string{edge.Target}
-	return e.Decide(&m, spare(&s.findings), store)
+	return e.Decide(&m, &s.findings, store)
 }
 
 // Traffic holds the risks that each method gave in a replay.

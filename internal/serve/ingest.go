@@ -41,11 +41,10 @@ func (s *Service) Ingest(ctx context.Context, messages ...message.Message) ([]Re
 	e, results, arrivals := s.Engine(), make([]Result, len(messages)), make([]store.Arrival, len(messages))
 	for i := range messages {
 		m, f, v := &messages[i], &findings[i], &results[i].Verdict
-		maskGist(m, f)
 		arrivals[i] = store.Arrival{Message: m, Records: new(history.Snapshot).Records(m, f)}
 		arrivals[i].Judge = func(past history.Store) (masked message.Message, verdict message.Verdict, err error) {
 			err = recovered(func() (err error) {
-				if *v, err = e.Decide(m, spare(f), past); err == nil {
+				if *v, err = e.Decide(m, f, past); err == nil {
 					masked, verdict = Mask(m, v)
 				}
 				return err
@@ -134,11 +133,4 @@ func (s *Service) OnCore(ctx context.Context, work func() error) error {
 // IsPassing reports whether an error is the server's state rather than the message's fault, so that a retry may succeed.
 func IsPassing(err error) bool {
 	return errors.Is(err, ErrBusy) || errors.Is(err, store.ErrUnavailable)
-}
-
-// spare returns findings that a verdict can use up, leaving f for a transaction that runs again.
-func spare(f *analyze.Findings) *analyze.Findings {
-	other := *f
-	other.Tags = slices.Clone(f.Tags)
-	return &other
 }

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/wary/wary/internal/detect/analyze"
 	"github.com/wary/wary/internal/message"
 	"github.com/wary/wary/internal/text/mask"
 	"github.com/wary/wary/internal/text/restore"
@@ -58,11 +57,4 @@ func Mask(m *message.Message, v *message.Verdict) (message.Message, message.Verd
 		}
 	}
 	return masked, verdict
-}
-
-// maskGist hides the bare and the disguised secrets that analysis leaves in a gist, since history stores it.
-func maskGist(m *message.Message, f *analyze.Findings) {
-	if _, _, bare := secret.Bare(m.Text); bare || f.Restored != m.Text {
-		f.Gist = secret.Mask(f.Gist, mask.ByForm(m, f.Gist))
-	}
 }

@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"time"
@@ -134,22 +133,10 @@ func (j *judging) checkExamples(rules []rule.Rule) error {
 	return nil
 }
 
-// parseRules goes by way of a private file, since rules are loaded from files.
+// parseRules words its places for a text box, which has no file name.
 func parseRules(text string) ([]rule.Rule, error) {
-	if strings.TrimSpace(text) == "" {
-		return nil, nil
-	}
-	file, err := os.CreateTemp("", "wary-rules")
-	if err != nil {
-		return nil, err
-	}
-	defer os.Remove(file.Name())
-	_, err = file.WriteString(text)
-	if err = errors.Join(err, file.Close()); err != nil {
-		return nil, err
-	}
-	rename := strings.NewReplacer(file.Name()+":", "rules, line ").Replace
-	rules, err := rule.Load(file.Name())
+	rename := strings.NewReplacer("rules:", "rules, line ").Replace
+	rules, err := rule.Parse("rules", text)
 	if err != nil {
 		return nil, errors.New(rename(err.Error()))
 	}

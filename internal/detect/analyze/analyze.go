@@ -12,6 +12,7 @@ import (
 	"github.com/wary/wary/internal/detect/link"
 	"github.com/wary/wary/internal/message"
 	"github.com/wary/wary/internal/ml/nn"
+	"github.com/wary/wary/internal/text/mask"
 	"github.com/wary/wary/internal/text/secret"
 	"github.com/wary/wary/internal/text/token"
 )
@@ -103,9 +104,7 @@ func (a *Analyzer) Analyze(messages []message.Message) ([]Findings, error) {
 		worst := d.windows[0]
 		f.Tags = a.fast.tags(&d.Document, d.tags, f.Secrets)
 		f.Gist = d.textOf(worst.Window)
-		if len(f.Secrets) > 0 || messages[i].Subject != "" || messages[i].Quoted != "" {
-			f.Gist = secret.Mask(f.Gist, secret.Find(f.Gist))
-		}
+		f.Gist = secret.Mask(f.Gist, mask.ByForm(&messages[i], f.Gist))
 		if len(f.Asks) > 0 || len(f.Indicators) > 0 {
 			f.Vector = a.fast.vector(d.Tokens[worst.First:worst.End])
 		}

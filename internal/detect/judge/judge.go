@@ -51,7 +51,7 @@ func (t *tally) lower(code, detail string, ceiling float64) {
 // action yet.
 func (j *Judge) Judge(m *message.Message, f *analyze.Findings, h history.Snapshot) (message.Verdict, history.Snapshot) {
 	v := message.Verdict{
-		ID: m.ID, Conversation: m.Conversation, Restored: f.Restored, Obfuscated: f.Obfuscated, Tags: f.Tags, Intent: f.Intent,
+		ID: m.ID, Conversation: m.Conversation, Restored: f.Restored, Obfuscated: f.Obfuscated, Tags: slices.Clone(f.Tags), Intent: f.Intent,
 	}
 	h.Conversation = h.Conversation.At(m.Time)
 	var t tally

@@ -59,6 +59,9 @@ func Load(paths ...string) ([]Rule, error) {
 	return rules, nil
 }
 
+// Parse reads rules from the text of a file, which errors call by name.
+func Parse(name, text string) ([]Rule, error) { return parse(nil, name, text) }
+
 func sameFile(a, b string) bool {
 	first, errA := os.Stat(a)
 	second, errB := os.Stat(b)
