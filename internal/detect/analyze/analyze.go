@@ -33,7 +33,7 @@ const (
 	// deepWindows is how many windows of one message the deep model reads.
 	deepWindows = 3
 	// laterWindowCost offsets, in logits, the extra chances that a long honest text has to look bad somewhere.
-	laterWindowCost = 2
+	laterWindowCost = 1.6
 )
 
 // Analyzer is safe for concurrent use.
@@ -96,7 +96,12 @@ func (a *Analyzer) Analyze(messages []message.Message) ([]Findings, error) {
 	a.skim(p, drafts, findings)
 	for i := range drafts {
 		d, f := &drafts[i], &findings[i]
-		if a.goesDeep(f.Logit()) {
+		logit := f.Logit()
+		if len(d.Tokens) > WindowTokens {
+			// Honest words dilute a lure, so a long text goes deep sooner.
+			logit += laterWindowCost
+		}
+		if a.goesDeep(logit) {
 			if err := a.study(p, d, f); err != nil {
 				return nil, err
 			}
@@ -104,7 +109,9 @@ func (a *Analyzer) Analyze(messages []message.Message) ([]Findings, error) {
 		worst := d.windows[0]
 		f.Tags = a.fast.tags(&d.Document, d.tags, f.Secrets)
 		f.Gist = d.textOf(worst.Window)
-		f.Gist = secret.Mask(f.Gist, mask.ByForm(&messages[i], f.Gist))
+		if m := &messages[i]; m.Conversation != "" || m.Sender != "" {
+			f.Gist = secret.Mask(f.Gist, mask.ByForm(m, f.Gist))
+		}
 		if len(f.Asks) > 0 || len(f.Indicators) > 0 {
 			f.Vector = a.fast.vector(d.Tokens[worst.First:worst.End])
 		}
@@ -178,27 +185,4 @@ func (d *draft) rank(w Window, logits []float32, reported bool) bool {
 		d.windows = slices.Delete(d.windows, last, last+1)
 	}
 	return at == 0
-}
-
-// study has the deep model read the windows that the fast one picked, and replaces the reading with its own.
-func (a *Analyzer) study(p *nn.Pass, d *draft, f *Findings) error {
-	deep, err := a.deep()
-	if err != nil {
-		return err
-	}
-	picked := d.windows
-	slices.SortFunc(picked, func(x, y scoredWindow) int { return x.First - y.First })
-	d.windows, f.Reports = nil, false
-	for _, w := range picked {
-		p.Reset()
-		passage := [][]token.Token{d.Tokens[w.First:w.End]}
-		prediction := deep.Predict(p, passage)[0]
-		keepTags(d.tags, w.Window, prediction.Tags)
-		if d.rank(w.Window, prediction.Logits, f.Reports) {
-			// An encoder spreads a cue over every token, so the fast model says where it lies.
-			scores := a.fast.Predict(p, passage)[0].Scores
-			f.Reading = deep.interpret(prediction.Logits, d.cues(w.Window, scores, prediction.Logits), d.english(w.Window, scores))
-		}
-	}
-	return nil
 }

@@ -16,7 +16,7 @@ type Findings struct {
 	Reading
 	// Evidence is about links, headers and disguise.
 	Evidence []message.Evidence
-	// Gist is the most telling stretch of the restored text, with secrets masked.
+	// Gist is the most telling stretch of the restored text. Its secrets are masked when history may keep it.
 	Gist string
 	// Vector has unit length, and is near those of messages with like words. It is set only for a message that asks for
 	// something or holds an indicator.

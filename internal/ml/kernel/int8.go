@@ -22,11 +22,7 @@ func (q *Quantized) Set(x Matrix) {
 
 // AddRow adds one row's real values to dst.
 func (q *Quantized) AddRow(dst []float32, row int) {
-	scale, values := q.Scales[row], q.Values[row*q.Cols:][:q.Cols]
-	dst = dst[:len(values)]
-	for i, v := range values {
-		dst[i] += float32(v) * scale
-	}
+	active.addScaledInt8(dst[:q.Cols], q.Values[row*q.Cols:][:q.Cols], q.Scales[row])
 }
 
 // PackedInt8 is the transposed right-hand side of an int8 product.
@@ -72,8 +68,11 @@ func MulAddInt8(c Matrix, a *Quantized, b *PackedInt8) {
 	c.check()
 	steps := roundUp(a.Cols, 4) / 4
 	inputs := a.Values[:(c.Rows-1)*a.Cols+4*steps]
-	eachTile(c, active.int8Tile, func(out []float32, outStride, row, col, rows int) {
-		active.multiplyInt8(out, inputs[row*a.Cols:], b.panels[4*col*steps:], b.starts[col:], a.Scales[row:], b.scales[col:],
+	shape := active.int8Tile
+	eachTile(c, shape, func(out []float32, outStride, row, col, rows int) {
+		// Large weights are not in the cache, so each tile prefetches a cache line a step of the panels to come.
+		ahead := min(4*(col+shape.columns)*steps+row/shape.rows*64*steps, len(b.panels)-1)
+		active.multiplyInt8(out, inputs[row*a.Cols:], b.panels[4*col*steps:], b.panels[ahead:], b.starts[col:], a.Scales[row:], b.scales[col:],
 			rows, steps, 4*outStride, a.Cols)
 	})
 }

@@ -17,6 +17,8 @@ type set struct {
 	dot              func(x, y []float32) float32
 	affine           func(dst, x []float32, scale, shift float32)
 	addScaled        func(dst, x []float32, scale float32)
+	addScaledInt8    func(dst []float32, x []int8, scale float32)
+	maxShifted       func(dst, x []float32, shift float32)
 	addProduct       func(dst, x, y []float32)
 	quantize         func(dst []int8, x []float32, scale float32)
 	exp              func(dst, x []float32, shift float32) float32
@@ -25,7 +27,7 @@ type set struct {
 	lstmCell         func(hidden, cell, input, forget, candidate, output []float32)
 	adam             func(weights, gradient, mean, square []float32, scale, rate, keep, epsilon float32)
 	multiplyFloat    func(c, a, panel []float32, rows, steps, cRowBytes, aRowBytes, aStepBytes int)
-	multiplyInt8     func(c []float32, a, panel []int8, starts []int32, rowScales, columnScales []float32, rows, steps, cRowBytes, aRowBytes int)
+	multiplyInt8     func(c []float32, a, panel, ahead []int8, starts []int32, rowScales, columnScales []float32, rows, steps, cRowBytes, aRowBytes int)
 }
 
 var active = supported()[0]
@@ -47,6 +49,9 @@ func Affine(dst, x []float32, scale, shift float32) { active.affine(dst, x[:len(
 
 // AddScaled adds x*scale to dst.
 func AddScaled(dst, x []float32, scale float32) { active.addScaled(dst, x[:len(dst)], scale) }
+
+// MaxShifted raises each element of dst to that of x plus shift.
+func MaxShifted(dst, x []float32, shift float32) { active.maxShifted(dst, x[:len(dst)], shift) }
 
 // AddProduct adds x*y to dst, element by element.
 func AddProduct(dst, x, y []float32) { active.addProduct(dst, x[:len(dst)], y[:len(dst)]) }

@@ -38,6 +38,7 @@ func TestElementwiseKernelsMatchPortable(t *testing.T) {
 		"max":          func(v [][]float32) float32 { Affine(v[0], v[0], 1, -50); return Max(v[0]) },
 		"dot":          func(v [][]float32) float32 { return Dot(v[0], v[1]) },
 		"addScaled":    func(v [][]float32) float32 { AddScaled(v[0], v[1], -0.3); return 0 },
+		"maxShifted":   func(v [][]float32) float32 { MaxShifted(v[0], v[1], 1); return 0 },
 		"addProduct":   func(v [][]float32) float32 { AddProduct(v[0], v[1], v[2]); return 0 },
 		"exp":          func(v [][]float32) float32 { return Exp(v[0], v[1], -2) },
 		"softmax":      func(v [][]float32) float32 { v[1][0] = -1e30; v[1][len(v[1])/2] = 500; Softmax(v[0], v[1]); return 0 },

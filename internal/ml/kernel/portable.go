@@ -41,6 +41,16 @@ var portable = set{
 			dst[i] += v * scale
 		}
 	},
+	addScaledInt8: func(dst []float32, x []int8, scale float32) {
+		for i, v := range x {
+			dst[i] += float32(v) * scale
+		}
+	},
+	maxShifted: func(dst, x []float32, shift float32) {
+		for i, v := range x {
+			dst[i] = max(dst[i], v+shift)
+		}
+	},
 	addProduct: func(dst, x, y []float32) {
 		for i, v := range x {
 			dst[i] += v * y[i]
@@ -107,7 +117,7 @@ func portableFloatTile(c, a, panel []float32, rows, steps, cRowBytes, aRowBytes,
 	}
 }
 
-func portableInt8Tile(c []float32, a, panel []int8, _ []int32, rowScales, columnScales []float32, rows, steps, cRowBytes, aRowBytes int) {
+func portableInt8Tile(c []float32, a, panel, _ []int8, _ []int32, rowScales, columnScales []float32, rows, steps, cRowBytes, aRowBytes int) {
 	for row := range rows {
 		for column := range portableColumns {
 			var sum int32

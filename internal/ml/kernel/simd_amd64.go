@@ -21,6 +21,12 @@ func affineAVX512(dst []float32, x []float32, scale float32, shift float32)
 func addScaledAVX512(dst []float32, x []float32, scale float32)
 
 //go:noescape
+func addScaledInt8AVX512(dst []float32, x []int8, scale float32)
+
+//go:noescape
+func maxShiftedAVX512(dst []float32, x []float32, shift float32)
+
+//go:noescape
 func addProductAVX512(dst []float32, x []float32, y []float32)
 
 //go:noescape
@@ -45,7 +51,7 @@ func adamAVX512(weights []float32, gradient []float32, mean []float32, square []
 func multiplyFloatAVX512(c []float32, a []float32, panel []float32, rows int, steps int, cRowBytes int, aRowBytes int, aStepBytes int)
 
 //go:noescape
-func multiplyInt8AVX512(c []float32, a []int8, panel []int8, starts []int32, rowScales []float32, columnScales []float32, rows int, steps int, cRowBytes int, aRowBytes int)
+func multiplyInt8AVX512(c []float32, a []int8, panel []int8, ahead []int8, starts []int32, rowScales []float32, columnScales []float32, rows int, steps int, cRowBytes int, aRowBytes int)
 
 var avx512 = set{
 	name:          "avx512",
@@ -58,6 +64,8 @@ var avx512 = set{
 	maxAbs:        maxAbsAVX512,
 	affine:        affineAVX512,
 	addScaled:     addScaledAVX512,
+	addScaledInt8: addScaledInt8AVX512,
+	maxShifted:    maxShiftedAVX512,
 	addProduct:    addProductAVX512,
 	quantize:      quantizeAVX512,
 	exp:           expAVX512,
@@ -88,6 +96,12 @@ func affineAVX2(dst []float32, x []float32, scale float32, shift float32)
 func addScaledAVX2(dst []float32, x []float32, scale float32)
 
 //go:noescape
+func addScaledInt8AVX2(dst []float32, x []int8, scale float32)
+
+//go:noescape
+func maxShiftedAVX2(dst []float32, x []float32, shift float32)
+
+//go:noescape
 func addProductAVX2(dst []float32, x []float32, y []float32)
 
 //go:noescape
@@ -112,7 +126,7 @@ func adamAVX2(weights []float32, gradient []float32, mean []float32, square []fl
 func multiplyFloatAVX2(c []float32, a []float32, panel []float32, rows int, steps int, cRowBytes int, aRowBytes int, aStepBytes int)
 
 //go:noescape
-func multiplyInt8AVX2(c []float32, a []int8, panel []int8, starts []int32, rowScales []float32, columnScales []float32, rows int, steps int, cRowBytes int, aRowBytes int)
+func multiplyInt8AVX2(c []float32, a []int8, panel []int8, ahead []int8, starts []int32, rowScales []float32, columnScales []float32, rows int, steps int, cRowBytes int, aRowBytes int)
 
 var avx2 = set{
 	name:          "avx2",
@@ -125,6 +139,8 @@ var avx2 = set{
 	maxAbs:        maxAbsAVX2,
 	affine:        affineAVX2,
 	addScaled:     addScaledAVX2,
+	addScaledInt8: addScaledInt8AVX2,
+	maxShifted:    maxShiftedAVX2,
 	addProduct:    addProductAVX2,
 	quantize:      quantizeAVX2,
 	exp:           expAVX2,

@@ -274,6 +274,87 @@ elementsDone:
 	VZEROUPPER
 	RET
 
+TEXT ·addScaledInt8AVX512(SB), NOSPLIT, $0-52
+	MOVQ dst_len+8(FP), AX
+	LEAQ constants<>(SB), BX
+	MOVQ dst_base+0(FP), CX
+	MOVQ x_base+24(FP), DX
+	VBROADCASTSS scale+48(FP), Z1
+	VXORPS Z0, Z0, Z0
+	CMPQ AX, $16
+	JLT vectorsDone
+vectors:
+	VPMOVSXBD (DX), Z2
+	VCVTDQ2PS Z2, Z2
+	VMOVAPS Z1, Z3
+	VMOVUPS 0(CX), Z4
+	VFMADD231PS Z3, Z2, Z4
+	VMOVUPS Z4, 0(CX)
+	ADDQ $64, CX
+	ADDQ $16, DX
+	ADDQ $-16, AX
+	CMPQ AX, $15
+	JGT vectors
+vectorsDone:
+	CMPQ AX, $1
+	JLT elementsDone
+elements:
+	VPBROADCASTB (DX), X2
+	VPMOVSXBD X2, Z2
+	VCVTDQ2PS Z2, Z2
+	VMOVAPS Z1, Z3
+	VBROADCASTSS 0(CX), Z4
+	VFMADD231PS Z3, Z2, Z4
+	VMOVSS X4, 0(CX)
+	ADDQ $4, CX
+	ADDQ $1, DX
+	ADDQ $-1, AX
+	CMPQ AX, $0
+	JGT elements
+elementsDone:
+	VZEROUPPER
+	RET
+
+TEXT ·maxShiftedAVX512(SB), NOSPLIT, $0-52
+	MOVQ dst_len+8(FP), AX
+	LEAQ constants<>(SB), BX
+	MOVQ dst_base+0(FP), CX
+	MOVQ x_base+24(FP), DX
+	VBROADCASTSS shift+48(FP), Z1
+	VXORPS Z0, Z0, Z0
+	CMPQ AX, $16
+	JLT vectorsDone
+vectors:
+	VMOVUPS 0(CX), Z2
+	VMOVUPS 0(DX), Z3
+	VMOVAPS Z1, Z4
+	VADDPS Z4, Z3, Z5
+	VMAXPS Z5, Z2, Z3
+	VMOVUPS Z3, 0(CX)
+	ADDQ $64, CX
+	ADDQ $64, DX
+	ADDQ $-16, AX
+	CMPQ AX, $15
+	JGT vectors
+vectorsDone:
+	CMPQ AX, $1
+	JLT elementsDone
+elements:
+	VBROADCASTSS 0(CX), Z2
+	VBROADCASTSS 0(DX), Z3
+	VMOVAPS Z1, Z4
+	VADDPS Z4, Z3, Z5
+	VMAXPS Z5, Z2, Z3
+	VMOVSS X3, 0(CX)
+	ADDQ $4, CX
+	ADDQ $4, DX
+	ADDQ $-1, AX
+	CMPQ AX, $0
+	JGT elements
+elementsDone:
+	VZEROUPPER
+	RET
+
 TEXT ·addProductAVX512(SB), NOSPLIT, $0-72
 	MOVQ dst_len+8(FP), AX
 	LEAQ constants<>(SB), BX
@@ -1383,9 +1464,9 @@ done:
 	VZEROUPPER
 	RET
 
-TEXT ·multiplyInt8AVX512(SB), NOSPLIT, $0-176
-	MOVQ rows+144(FP), AX
-	MOVQ aRowBytes+168(FP), DX
+TEXT ·multiplyInt8AVX512(SB), NOSPLIT, $0-200
+	MOVQ rows+168(FP), AX
+	MOVQ aRowBytes+192(FP), DX
 	MOVQ a_base+24(FP), SI
 	MOVQ SI, DI
 	CMPQ AX, $2
@@ -1402,7 +1483,7 @@ row2:
 	JLT row3
 	ADDQ DX, R9
 row3:
-	MOVQ starts_base+72(FP), CX
+	MOVQ starts_base+96(FP), CX
 	VMOVUPS 0(CX), Z0
 	VMOVUPS 64(CX), Z1
 	VMOVUPS 128(CX), Z2
@@ -1422,7 +1503,8 @@ row3:
 	MOVL $0x80808080, R13
 	VMOVD R13, X21
 	VPBROADCASTD X21, Z21
-	MOVQ steps+152(FP), BX
+	MOVQ ahead_base+72(FP), DX
+	MOVQ steps+176(FP), BX
 	MOVQ panel_base+48(FP), CX
 loop:
 	VMOVUPS 0(CX), Z16
@@ -1430,6 +1512,8 @@ loop:
 	VMOVUPS 128(CX), Z18
 	VMOVUPS 192(CX), Z19
 	VBROADCASTSS 0(SI), Z20
+	PREFETCHT1 (DX)
+	ADDQ $64, DX
 	ADDQ $4, SI
 	VPXORD Z21, Z20, Z20
 	VPDPBUSD Z16, Z20, Z0
@@ -1461,14 +1545,14 @@ loop:
 	ADDQ $-1, BX
 	CMPQ BX, $0
 	JGT loop
-	MOVQ columnScales_base+120(FP), CX
+	MOVQ columnScales_base+144(FP), CX
 	VMOVUPS 0(CX), Z16
 	VMOVUPS 64(CX), Z17
 	VMOVUPS 128(CX), Z18
 	VMOVUPS 192(CX), Z19
-	MOVQ rowScales_base+96(FP), SI
+	MOVQ rowScales_base+120(FP), SI
 	MOVQ c_base+0(FP), BX
-	MOVQ cRowBytes+160(FP), DX
+	MOVQ cRowBytes+184(FP), DX
 	CMPQ AX, $1
 	JLT done
 	VBROADCASTSS 0(SI), Z21
@@ -1806,6 +1890,87 @@ elements:
 	VBROADCASTSS 0(CX), Y4
 	VFMADD231PS Y3, Y2, Y4
 	VMOVSS X4, 0(CX)
+	ADDQ $4, CX
+	ADDQ $4, DX
+	ADDQ $-1, AX
+	CMPQ AX, $0
+	JGT elements
+elementsDone:
+	VZEROUPPER
+	RET
+
+TEXT ·addScaledInt8AVX2(SB), NOSPLIT, $0-52
+	MOVQ dst_len+8(FP), AX
+	LEAQ constants<>(SB), BX
+	MOVQ dst_base+0(FP), CX
+	MOVQ x_base+24(FP), DX
+	VBROADCASTSS scale+48(FP), Y1
+	VXORPS Y0, Y0, Y0
+	CMPQ AX, $8
+	JLT vectorsDone
+vectors:
+	VPMOVSXBD (DX), Y2
+	VCVTDQ2PS Y2, Y2
+	VMOVAPS Y1, Y3
+	VMOVUPS 0(CX), Y4
+	VFMADD231PS Y3, Y2, Y4
+	VMOVUPS Y4, 0(CX)
+	ADDQ $32, CX
+	ADDQ $8, DX
+	ADDQ $-8, AX
+	CMPQ AX, $7
+	JGT vectors
+vectorsDone:
+	CMPQ AX, $1
+	JLT elementsDone
+elements:
+	VPBROADCASTB (DX), X2
+	VPMOVSXBD X2, Y2
+	VCVTDQ2PS Y2, Y2
+	VMOVAPS Y1, Y3
+	VBROADCASTSS 0(CX), Y4
+	VFMADD231PS Y3, Y2, Y4
+	VMOVSS X4, 0(CX)
+	ADDQ $4, CX
+	ADDQ $1, DX
+	ADDQ $-1, AX
+	CMPQ AX, $0
+	JGT elements
+elementsDone:
+	VZEROUPPER
+	RET
+
+TEXT ·maxShiftedAVX2(SB), NOSPLIT, $0-52
+	MOVQ dst_len+8(FP), AX
+	LEAQ constants<>(SB), BX
+	MOVQ dst_base+0(FP), CX
+	MOVQ x_base+24(FP), DX
+	VBROADCASTSS shift+48(FP), Y1
+	VXORPS Y0, Y0, Y0
+	CMPQ AX, $8
+	JLT vectorsDone
+vectors:
+	VMOVUPS 0(CX), Y2
+	VMOVUPS 0(DX), Y3
+	VMOVAPS Y1, Y4
+	VADDPS Y4, Y3, Y5
+	VMAXPS Y5, Y2, Y3
+	VMOVUPS Y3, 0(CX)
+	ADDQ $32, CX
+	ADDQ $32, DX
+	ADDQ $-8, AX
+	CMPQ AX, $7
+	JGT vectors
+vectorsDone:
+	CMPQ AX, $1
+	JLT elementsDone
+elements:
+	VBROADCASTSS 0(CX), Y2
+	VBROADCASTSS 0(DX), Y3
+	VMOVAPS Y1, Y4
+	VADDPS Y4, Y3, Y5
+	VMAXPS Y5, Y2, Y3
+	VMOVSS X3, 0(CX)
 	ADDQ $4, CX
 	ADDQ $4, DX
 	ADDQ $-1, AX
@@ -2885,9 +3050,9 @@ done:
 	VZEROUPPER
 	RET
 
-TEXT ·multiplyInt8AVX2(SB), NOSPLIT, $0-176
-	MOVQ rows+144(FP), AX
-	MOVQ aRowBytes+168(FP), DX
+TEXT ·multiplyInt8AVX2(SB), NOSPLIT, $0-200
+	MOVQ rows+168(FP), AX
+	MOVQ aRowBytes+192(FP), DX
 	MOVQ a_base+24(FP), SI
 	MOVQ SI, DI
 	CMPQ AX, $2
@@ -2904,7 +3069,7 @@ row2:
 	JLT row3
 	ADDQ DX, R9
 row3:
-	MOVQ starts_base+72(FP), CX
+	MOVQ starts_base+96(FP), CX
 	VMOVUPS 0(CX), Y0
 	VMOVUPS 32(CX), Y1
 	VMOVUPS 0(CX), Y2
@@ -2916,12 +3081,15 @@ row3:
 	MOVL $0x10001, R13
 	VMOVD R13, X11
 	VPBROADCASTD X11, Y11
-	MOVQ steps+152(FP), BX
+	MOVQ ahead_base+72(FP), DX
+	MOVQ steps+176(FP), BX
 	MOVQ panel_base+48(FP), CX
 loop:
 	VMOVUPS 0(CX), Y8
 	VMOVUPS 32(CX), Y9
 	VBROADCASTSS 0(SI), Y10
+	PREFETCHT1 (DX)
+	ADDQ $64, DX
 	ADDQ $4, SI
 	VPABSB Y10, Y12
 	VPSIGNB Y10, Y8, Y13
@@ -2969,12 +3137,12 @@ loop:
 	ADDQ $-1, BX
 	CMPQ BX, $0
 	JGT loop
-	MOVQ columnScales_base+120(FP), CX
+	MOVQ columnScales_base+144(FP), CX
 	VMOVUPS 0(CX), Y8
 	VMOVUPS 32(CX), Y9
-	MOVQ rowScales_base+96(FP), SI
+	MOVQ rowScales_base+120(FP), SI
 	MOVQ c_base+0(FP), BX
-	MOVQ cRowBytes+160(FP), DX
+	MOVQ cRowBytes+184(FP), DX
 	CMPQ AX, $1
 	JLT done
 	VBROADCASTSS 0(SI), Y11

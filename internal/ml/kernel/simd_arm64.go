@@ -21,6 +21,12 @@ func affineNEON(dst []float32, x []float32, scale float32, shift float32)
 func addScaledNEON(dst []float32, x []float32, scale float32)
 
 //go:noescape
+func addScaledInt8NEON(dst []float32, x []int8, scale float32)
+
+//go:noescape
+func maxShiftedNEON(dst []float32, x []float32, shift float32)
+
+//go:noescape
 func addProductNEON(dst []float32, x []float32, y []float32)
 
 //go:noescape
@@ -45,7 +51,7 @@ func adamNEON(weights []float32, gradient []float32, mean []float32, square []fl
 func multiplyFloatNEON(c []float32, a []float32, panel []float32, rows int, steps int, cRowBytes int, aRowBytes int, aStepBytes int)
 
 //go:noescape
-func multiplyInt8NEON(c []float32, a []int8, panel []int8, starts []int32, rowScales []float32, columnScales []float32, rows int, steps int, cRowBytes int, aRowBytes int)
+func multiplyInt8NEON(c []float32, a []int8, panel []int8, ahead []int8, starts []int32, rowScales []float32, columnScales []float32, rows int, steps int, cRowBytes int, aRowBytes int)
 
 var neon = set{
 	name:          "neon",
@@ -58,6 +64,8 @@ var neon = set{
 	maxAbs:        maxAbsNEON,
 	affine:        affineNEON,
 	addScaled:     addScaledNEON,
+	addScaledInt8: addScaledInt8NEON,
+	maxShifted:    maxShiftedNEON,
 	addProduct:    addProductNEON,
 	quantize:      quantizeNEON,
 	exp:           expNEON,

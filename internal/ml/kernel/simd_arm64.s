@@ -249,6 +249,90 @@ elements:
 elementsDone:
 	RET
 
+TEXT ·addScaledInt8NEON(SB), NOSPLIT, $0-52
+	MOVD dst_len+8(FP), R0
+	MOVD $constants<>(SB), R1
+	MOVD dst_base+0(FP), R2
+	MOVD x_base+24(FP), R3
+	FMOVS scale+48(FP), F1
+	VDUP V1.S[0], V1.S4
+	VEOR V0.B16, V0.B16, V0.B16
+	CMP $4, R0
+	BLT vectorsDone
+vectors:
+	FMOVS (R3), F2
+	WORD $0x0f08a442 // sxtl .8h v2
+	WORD $0x0f10a442 // sxtl .4s v2
+	WORD $0x4e21d842 // scvtf v2
+	WORD $0x4ea11c23 // orr v3
+	FMOVQ 0(R2), F4
+	WORD $0x4e23cc44 // fmla v4
+	FMOVQ F4, 0(R2)
+	ADD $16, R2
+	ADD $4, R3
+	ADD $-4, R0
+	CMP $3, R0
+	BGT vectors
+vectorsDone:
+	CMP $1, R0
+	BLT elementsDone
+elements:
+	VLD1R (R3), [V2.B8]
+	WORD $0x0f08a442 // sxtl .8h v2
+	WORD $0x0f10a442 // sxtl .4s v2
+	WORD $0x4e21d842 // scvtf v2
+	WORD $0x4ea11c23 // orr v3
+	VLD1R (R2), [V4.S4]
+	WORD $0x4e23cc44 // fmla v4
+	FMOVS F4, 0(R2)
+	ADD $4, R2
+	ADD $1, R3
+	ADD $-1, R0
+	CMP $0, R0
+	BGT elements
+elementsDone:
+	RET
+
+TEXT ·maxShiftedNEON(SB), NOSPLIT, $0-52
+	MOVD dst_len+8(FP), R0
+	MOVD $constants<>(SB), R1
+	MOVD dst_base+0(FP), R2
+	MOVD x_base+24(FP), R3
+	FMOVS shift+48(FP), F1
+	VDUP V1.S[0], V1.S4
+	VEOR V0.B16, V0.B16, V0.B16
+	CMP $4, R0
+	BLT vectorsDone
+vectors:
+	FMOVQ 0(R2), F2
+	FMOVQ 0(R3), F3
+	WORD $0x4ea11c24 // orr v4
+	WORD $0x4e24d465 // fadd v5
+	WORD $0x4e25f443 // fmax v3
+	FMOVQ F3, 0(R2)
+	ADD $16, R2
+	ADD $16, R3
+	ADD $-4, R0
+	CMP $3, R0
+	BGT vectors
+vectorsDone:
+	CMP $1, R0
+	BLT elementsDone
+elements:
+	VLD1R (R2), [V2.S4]
+	VLD1R (R3), [V3.S4]
+	WORD $0x4ea11c24 // orr v4
+	WORD $0x4e24d465 // fadd v5
+	WORD $0x4e25f443 // fmax v3
+	FMOVS F3, 0(R2)
+	ADD $4, R2
+	ADD $4, R3
+	ADD $-1, R0
+	CMP $0, R0
+	BGT elements
+elementsDone:
+	RET
+
 TEXT ·addProductNEON(SB), NOSPLIT, $0-72
 	MOVD dst_len+8(FP), R0
 	MOVD $constants<>(SB), R1
@@ -1630,9 +1714,9 @@ loop:
 done:
 	RET
 
-TEXT ·multiplyInt8NEON(SB), NOSPLIT, $0-176
-	MOVD rows+144(FP), R0
-	MOVD aRowBytes+168(FP), R3
+TEXT ·multiplyInt8NEON(SB), NOSPLIT, $0-200
+	MOVD rows+168(FP), R0
+	MOVD aRowBytes+192(FP), R3
 	MOVD a_base+24(FP), R4
 	MOVD R4, R5
 	CMP $2, R0
@@ -1659,7 +1743,7 @@ row4:
 	BLT row5
 	ADD R3, R9
 row5:
-	MOVD starts_base+72(FP), R2
+	MOVD starts_base+96(FP), R2
 	FMOVQ 0(R2), F0
 	FMOVQ 16(R2), F1
 	FMOVQ 32(R2), F2
@@ -1684,7 +1768,8 @@ row5:
 	FMOVQ 16(R2), F21
 	FMOVQ 32(R2), F22
 	FMOVQ 48(R2), F23
-	MOVD steps+152(FP), R1
+	MOVD ahead_base+72(FP), R3
+	MOVD steps+176(FP), R1
 	MOVD panel_base+48(FP), R2
 loop:
 	FMOVQ 0(R2), F24
@@ -1692,6 +1777,8 @@ loop:
 	FMOVQ 32(R2), F26
 	FMOVQ 48(R2), F27
 	VLD1R (R4), [V28.S4]
+	PRFM (R3), PLDL2KEEP
+	ADD $64, R3
 	ADD $4, R4
 	WORD $0x4e989780 // sdot v0
 	WORD $0x4e999781 // sdot v1
@@ -1731,14 +1818,14 @@ loop:
 	ADD $-1, R1
 	CMP $0, R1
 	BGT loop
-	MOVD columnScales_base+120(FP), R2
+	MOVD columnScales_base+144(FP), R2
 	FMOVQ 0(R2), F24
 	FMOVQ 16(R2), F25
 	FMOVQ 32(R2), F26
 	FMOVQ 48(R2), F27
-	MOVD rowScales_base+96(FP), R4
+	MOVD rowScales_base+120(FP), R4
 	MOVD c_base+0(FP), R1
-	MOVD cRowBytes+160(FP), R3
+	MOVD cRowBytes+184(FP), R3
 	CMP $1, R0
 	BLT done
 	VLD1R (R4), [V29.S4]

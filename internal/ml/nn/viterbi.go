@@ -8,31 +8,16 @@ import (
 	"github.com/wary/wary/internal/ml/kernel"
 )
 
+// beam is how far behind the best path another may be and still be followed: a 3,000th of its probability.
+const beam = 8
+
 // Decoder finds the best tag sequence under a CRF's present weights. It is safe for concurrent use.
 type Decoder struct {
 	transitions kernel.Matrix
-	// slack[best][other] is the most that neighbours can favour other over best. A tag further behind than that is
-	// on no best path, so most tokens have a single candidate.
-	slack   kernel.Matrix
-	lattice sync.Pool
-}
-
-// Decoder returns a decoder, which is valid until the weights change.
-func (c CRF) Decoder() *Decoder {
-	links := c.transitions.matrix()
-	d := &Decoder{transitions: links, slack: kernel.RowMajor(make([]float32, c.tags*c.tags), c.tags)}
-	d.lattice.New = func() any { return new([]candidate) }
-	for best := range c.tags {
-		for other := range c.tags {
-			var in, out float32
-			for k := range c.tags {
-				in = max(in, links.Row(k)[other]-links.Row(k)[best])
-				out = max(out, links.Row(other)[k]-links.Row(best)[k])
-			}
-			d.slack.Row(best)[other] = in + out
-		}
-	}
-	return d
+	// slack[best][other] is the most that the next tag can favour other over best, within the beam. A path further behind
+	// is dropped, so most tokens have a single candidate.
+	slack    kernel.Matrix
+	lattices sync.Pool
 }
 
 type candidate struct {
@@ -40,36 +25,67 @@ type candidate struct {
 	score         float32
 }
 
+type lattice struct {
+	candidates []candidate
+	scores     []float32
+}
+
+// Decoder returns a decoder, which is valid until the weights change.
+func (c CRF) Decoder() *Decoder {
+	links := c.transitions.matrix()
+	d := &Decoder{transitions: links, slack: kernel.RowMajor(make([]float32, c.tags*c.tags), c.tags)}
+	d.lattices.New = func() any { return &lattice{scores: make([]float32, c.tags)} }
+	for best := range c.tags {
+		for other := range c.tags {
+			var most float32
+			for next := range c.tags {
+				most = max(most, links.Row(other)[next]-links.Row(best)[next])
+			}
+			d.slack.Row(best)[other] = min(most, beam)
+		}
+	}
+	return d
+}
+
 // Decode fills tags with the best path through as many rows of scores.
 func (d *Decoder) Decode(tags []int32, scores kernel.Matrix) {
-	held := d.lattice.Get().(*[]candidate)
-	lattice, from := append((*held)[:0], candidate{}), 0
+	l := d.lattices.Get().(*lattice)
+	defer d.lattices.Put(l)
+	l.candidates = append(l.candidates[:0], candidate{})
+	from, leader := 0, 0
 	for t := range tags {
-		row, to := scores.Row(t)[:d.transitions.Cols], len(lattice)
-		best := max(slices.Index(row, kernel.Max(row)), 0)
-		for tag, slack := range d.slack.Row(best) {
-			if row[tag]+slack < row[best] {
-				continue
-			}
-			next := candidate{tag: int32(tag), score: -math.MaxFloat32}
-			for i := from; i < to; i++ {
-				if score := lattice[i].score + d.transitions.Row(int(lattice[i].tag))[tag] + row[tag] - row[best]; score > next.score {
-					next.previous, next.score = int32(i), score
-				}
-			}
-			lattice = append(lattice, next)
-		}
+		to := len(l.candidates)
+		leader = d.extend(l, from, scores.Row(t)[:len(l.scores)])
 		from = to
 	}
-	at := from
-	for i := from; i < len(lattice); i++ {
-		if lattice[i].score > lattice[at].score {
-			at = i
-		}
-	}
 	for t := len(tags) - 1; t >= 0; t-- {
-		tags[t], at = lattice[at].tag, int(lattice[at].previous)
+		tags[t], leader = l.candidates[leader].tag, int(l.candidates[leader].previous)
 	}
-	*held = lattice
-	d.lattice.Put(held)
+}
+
+// extend adds the candidates of one token after those from an index on, and returns the index of the best.
+func (d *Decoder) extend(l *lattice, from int, emissions []float32) (leader int) {
+	live, scores := l.candidates[from:], l.scores
+	kernel.Affine(scores, d.transitions.Row(int(live[0].tag)), 1, live[0].score)
+	for _, c := range live[1:] {
+		kernel.MaxShifted(scores, d.transitions.Row(int(c.tag)), c.score)
+	}
+	kernel.AddScaled(scores, emissions, 1)
+	top := kernel.Max(scores)
+	best := max(slices.Index(scores, top), 0)
+	for tag, slack := range d.slack.Row(best) {
+		if tag == best {
+			leader = len(l.candidates)
+		} else if !(scores[tag]+slack > top) {
+			continue
+		}
+		previous, reach := 0, float32(-math.MaxFloat32)
+		for i, c := range live {
+			if score := c.score + d.transitions.Row(int(c.tag))[tag]; score > reach {
+				previous, reach = i, score
+			}
+		}
+		l.candidates = append(l.candidates, candidate{int32(tag), int32(from + previous), scores[tag] - top})
+	}
+	return leader
 }

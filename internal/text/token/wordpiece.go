@@ -25,7 +25,7 @@ type Vocabulary struct {
 	Unknown, Begin, End int32
 
 	pieces       []string
-	first, inner map[string]int32
+	first, inner table
 	longest      int
 	cased        bool
 }
@@ -33,18 +33,21 @@ type Vocabulary struct {
 // ParseVocabulary reads a vocab.txt, which has one piece a line.
 func ParseVocabulary(list string, cased bool) (*Vocabulary, error) {
 	pieces := strings.Split(strings.TrimRight(strings.ReplaceAll(list, "\r\n", "\n"), "\n"), "\n")
-	v := &Vocabulary{pieces: pieces, first: make(map[string]int32, len(pieces)), inner: make(map[string]int32, len(pieces)/4), cased: cased}
+	if len(pieces) > mostPieces {
+		return nil, fmt.Errorf("a vocabulary has at most %d pieces", mostPieces)
+	}
+	v := &Vocabulary{pieces: pieces, first: newTable(len(pieces)), inner: newTable(strings.Count(list, "\n##") + 1), cased: cased}
 	for id, piece := range pieces {
 		if rest, isInner := strings.CutPrefix(piece, "##"); isInner {
-			v.inner[rest] = int32(id)
+			v.inner.add(rest, int32(id))
 		} else {
-			v.first[piece] = int32(id)
+			v.first.add(piece, int32(id))
 		}
 		v.longest = max(v.longest, len(piece))
 	}
 	for piece, id := range map[string]*int32{"[UNK]": &v.Unknown, "[CLS]": &v.Begin, "[SEP]": &v.End} {
 		var found bool
-		if *id, found = v.first[piece]; !found {
+		if *id, found = v.first.find([]byte(piece)); !found {
 			return nil, fmt.Errorf("not a WordPiece vocabulary: it lacks %s", piece)
 		}
 	}
@@ -62,7 +65,7 @@ func (v *Vocabulary) Piece(id int32) string { return v.pieces[id] }
 
 // ID returns the id of a piece that starts a word, or Unknown.
 func (v *Vocabulary) ID(piece string) int32 {
-	if id, found := v.first[piece]; found {
+	if id, found := v.first.find([]byte(piece)); found {
 		return id
 	}
 	return v.Unknown
@@ -90,7 +93,7 @@ func (v *Vocabulary) AppendWord(tokens []Token, text string, start, end int) []T
 		size, id, found := min(len(word)-at, v.longest)+1, int32(0), false
 		for !found && size > 1 {
 			size--
-			id, found = pieces[string(word[at:at+size])]
+			id, found = pieces.find(word[at : at+size])
 		}
 		if !found {
 			return append(tokens[:before], unknown)

@@ -18,6 +18,12 @@ func elementwiseKernels(table *constants) []kernel {
 		k("addScaled", "dst,x:[]float32 scale:float32", func(b *body) {
 			b.store("dst", b.mulAdd(b.load("x"), b.scalar("scale"), b.load("dst")))
 		}),
+		k("addScaledInt8", "dst:[]float32 x:[]int8 scale:float32", func(b *body) {
+			b.store("dst", b.mulAdd(b.load("x"), b.scalar("scale"), b.load("dst")))
+		}),
+		k("maxShifted", "dst,x:[]float32 shift:float32", func(b *body) {
+			b.store("dst", b.op(opMax, b.load("dst"), b.op(opAdd, b.load("x"), b.scalar("shift"))))
+		}),
 		k("addProduct", "dst,x,y:[]float32", func(b *body) {
 			b.store("dst", b.mulAdd(b.load("x"), b.load("y"), b.load("dst")))
 		}),

@@ -59,9 +59,12 @@ func (b *body) place(name string) int {
 func (b *body) load(slice string) value {
 	base := firstSlice + integer(b.place(slice))
 	return b.push(step{emit: func(m machine, d vector, _ []vector, one bool) {
-		if one {
+		switch {
+		case b.parameters[b.place(slice)].kind == "[]int8":
+			m.loadInt8(d, base, one)
+		case one:
 			m.broadcast(d, base, 0)
-		} else {
+		default:
 			m.load(d, base, 0)
 		}
 	}})

@@ -56,6 +56,9 @@ type machine interface {
 	zero(d vector)
 	load(d vector, base integer, offset int)
 	broadcast(d vector, base integer, offset int)
+	// loadInt8 converts bytes to floats.
+	loadInt8(d vector, base integer, one bool)
+	prefetch(base integer)
 	store(a vector, base integer, offset int, one bool)
 	storeInt8(a vector, base integer, one bool)
 	compute(op opcode, d, a, b vector)

@@ -60,6 +60,19 @@ func (n *neon) broadcast(d vector, base integer, offset int) {
 	n.line("VLD1R (R%d), [V%d.S4]", base, d)
 }
 
+func (n *neon) loadInt8(d vector, base integer, one bool) {
+	if one {
+		n.line("VLD1R (R%d), [V%d.B8]", base, d)
+	} else {
+		n.line("FMOVS (R%d), F%d", base, d)
+	}
+	n.word(encoding{"sxtl .8h", 0x0f08a400}, d, d, 0)
+	n.word(encoding{"sxtl .4s", 0x0f10a400}, d, d, 0)
+	n.compute(opToFloat, d, d, d)
+}
+
+func (n *neon) prefetch(base integer) { n.line("PRFM (R%d), PLDL2KEEP", base) }
+
 func (n *neon) store(a vector, base integer, offset int, one bool) {
 	if one {
 		n.line("FMOVS F%d, %d(R%d)", a, offset, base)

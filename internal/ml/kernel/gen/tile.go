@@ -14,6 +14,8 @@ const (
 	rowScales = firstRow
 )
 
+const cacheLine = 64
+
 // tile keeps a block of sums in registers while it walks the depth.
 type tile struct {
 	machine
@@ -95,7 +97,7 @@ func floatTile() kernel {
 }
 
 func int8Tile() kernel {
-	parameters := parse("c:[]float32 a,panel:[]int8 starts:[]int32 rowScales,columnScales:[]float32 rows,steps,cRowBytes,aRowBytes:int")
+	parameters := parse("c:[]float32 a,panel,ahead:[]int8 starts:[]int32 rowScales,columnScales:[]float32 rows,steps,cRowBytes,aRowBytes:int")
 	return kernel{"multiplyInt8", parameters, func(m machine, s signature) {
 		t := tile{m, s, m.shape().int8Rows, m.shape().int8Vectors}
 		spare := t.input() + 1
@@ -105,7 +107,12 @@ func int8Tile() kernel {
 			t.load(sum, panel, int(sum)%t.vectors*t.width())
 		}
 		t.setUpDot(spare)
+		t.argument(stride, t.location("ahead"))
 		t.walk(func(row int) {
+			if row == 0 {
+				t.prefetch(stride)
+				t.addImmediate(stride, cacheLine)
+			}
 			t.addImmediate(firstRow+integer(row), 4)
 			t.prepareDot(t.input(), spare)
 			for column := range t.vectors {

@@ -58,6 +58,17 @@ func (x *x86) broadcast(d vector, base integer, offset int) {
 	x.line("VBROADCASTSS %d(%s), %s", offset, x86Integers[base], x.v(d))
 }
 
+func (x *x86) loadInt8(d vector, base integer, one bool) {
+	if one {
+		x.line("VPBROADCASTB (%s), X%d\n\tVPMOVSXBD X%[2]d, %s", x86Integers[base], d, x.v(d))
+	} else {
+		x.line("VPMOVSXBD (%s), %s", x86Integers[base], x.v(d))
+	}
+	x.compute(opToFloat, d, d, d)
+}
+
+func (x *x86) prefetch(base integer) { x.line("PREFETCHT1 (%s)", x86Integers[base]) }
+
 func (x *x86) store(a vector, base integer, offset int, one bool) {
 	if one {
 		x.line("VMOVSS X%d, %d(%s)", a, offset, x86Integers[base])
