@@ -117,6 +117,9 @@ func TestPersistenceLedgerAndLeak(t *testing.T) {
 	if last := v[3]; !last.Leak || !slices.Contains(last.Ledger.Asked, "secret") || !slices.Contains(last.Ledger.Given, "secret") {
 		t.Errorf("the answer gave %+v", last)
 	}
+	if v := scanAll(t, conversation("Customs here. Pay the release fee in gift cards today or you will be arrested.", "me: ok I paid it")...); !v[1].Leak {
+		t.Errorf("a payment gave %+v", v[1])
+	}
 	if v := scanAll(t, conversation("What time is dinner?", "me: Seven. The wifi password is Maple#2291")...); v[1].Leak {
 		t.Error("a secret in a harmless conversation is a leak")
 	}

@@ -9,10 +9,11 @@ import tempfile
 import time
 from pathlib import Path
 
-from common import load, run, use_one_core, write_texts
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import Pipeline, make_pipeline, make_union
+
+from common import load, run, use_one_core, write_texts
 
 CHAT = ("gitter_chat", "slack_chat", "reddit_comments", "tweets", "nus_sms", "discord_messages")
 ATTACKS = ("mishra_soni", "spamhunter_typed", "instagram_comments", "x_posts", "philippine_sms")

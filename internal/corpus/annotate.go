@@ -106,7 +106,7 @@ func (a Annotator) Annotate(records []labelled.Record) error {
 				continue
 			}
 			for _, relation := range a.Ontology.Relations(p.Text, tagsOf(p)) {
-				p.Relations = append(p.Relations, labelled.Relation(relation))
+				p.Relations = append(p.Relations, relation)
 			}
 		}
 	}

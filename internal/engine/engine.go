@@ -73,6 +73,11 @@ func (e *Engine) Decide(m *message.Message, f *analyze.Findings, store history.S
 	if err != nil {
 		return message.Verdict{}, err
 	}
+	if !f.Deep && e.judge.MayLeak(m, &snapshot) {
+		if f, err = e.analyzer.Scrutinize(m); err != nil {
+			return message.Verdict{}, err
+		}
+	}
 	if turns := e.judge.Recap(m, f, &snapshot); turns != nil {
 		f = new(*f)
 		if f.Recap, err = e.analyzer.Reread(turns); err != nil {

@@ -12,6 +12,9 @@ const (
 	Channel = "channel"
 )
 
+// Costly kinds do harm as soon as they are handed over.
+var Costly = []string{Secret, Money, Install}
+
 // NoPretext is the pretext of a sender who takes no role.
 const NoPretext = "none"
 

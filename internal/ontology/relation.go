@@ -35,7 +35,9 @@ type join struct {
 }
 
 // Relations finds the built-in relations between the tags of a text. Tags count bytes and are in the text's order.
-func Relations(text string, tags []message.Tag) []message.Relation { return Default().Relations(text, tags) }
+func Relations(text string, tags []message.Tag) []message.Relation {
+	return Default().Relations(text, tags)
+}
 
 // Relations finds the relations between neighbouring tags, passing over those of other fields than the text.
 func (o *Ontology) Relations(text string, tags []message.Tag) []message.Relation {

@@ -6,12 +6,14 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"sync"
 
 	"github.com/wary/wary/internal/detect/link"
 	"github.com/wary/wary/internal/message"
 	"github.com/wary/wary/internal/ml/nn"
+	"github.com/wary/wary/internal/ontology"
 	"github.com/wary/wary/internal/text/mask"
 	"github.com/wary/wary/internal/text/secret"
 	"github.com/wary/wary/internal/text/token"
@@ -34,6 +36,8 @@ const (
 	deepWindows = 3
 	// laterWindowCost offsets, in logits, the extra chances that a long honest text has to look bad somewhere.
 	laterWindowCost = 1.6
+	// costlyAskBoost lowers the gate for the few messages on which a miss costs most.
+	costlyAskBoost = 2.5
 )
 
 // Analyzer is safe for concurrent use.
@@ -67,7 +71,10 @@ func (a *Analyzer) Warm() error {
 	return err
 }
 
-func (a *Analyzer) goesDeep(logit float64) bool {
+func (a *Analyzer) goesDeep(logit float64, asks []string) bool {
+	if slices.ContainsFunc(asks, func(kind string) bool { return slices.Contains(ontology.Costly, kind) }) {
+		logit += costlyAskBoost
+	}
 	return a.effort == Deep || a.effort == Cascade && logit >= a.fast.Calibration.Gate
 }
 
@@ -86,6 +93,19 @@ type scoredWindow struct {
 
 // Analyze returns the findings of each message. They do not depend on what else is in the batch.
 func (a *Analyzer) Analyze(messages []message.Message) ([]Findings, error) {
+	return a.analyze(messages, 0)
+}
+
+// Scrutinize is Analyze for one message that passes the gate however harmless it looks.
+func (a *Analyzer) Scrutinize(m *message.Message) (*Findings, error) {
+	findings, err := a.analyze([]message.Message{*m}, math.Inf(1))
+	if err != nil {
+		return nil, err
+	}
+	return &findings[0], nil
+}
+
+func (a *Analyzer) analyze(messages []message.Message, gateBoost float64) ([]Findings, error) {
 	p := a.passes.Get().(*nn.Pass)
 	defer a.passes.Put(p)
 	drafts, findings := make([]draft, len(messages)), make([]Findings, len(messages))
@@ -96,12 +116,12 @@ func (a *Analyzer) Analyze(messages []message.Message) ([]Findings, error) {
 	a.skim(p, drafts, findings)
 	for i := range drafts {
 		d, f := &drafts[i], &findings[i]
-		logit := f.Logit()
+		logit := f.Logit() + gateBoost
 		if len(d.Tokens) > WindowTokens {
 			// Honest words dilute a lure, so a long text goes deep sooner.
 			logit += laterWindowCost
 		}
-		if a.goesDeep(logit) {
+		if a.goesDeep(logit, f.Asks) {
 			if err := a.study(p, d, f); err != nil {
 				return nil, err
 			}

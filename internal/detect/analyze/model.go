@@ -69,7 +69,7 @@ func NewModel(network *tagger.Network, calibration Calibration) (*Model, error) 
 	if !network.HasHeads(Heads) {
 		return nil, errors.New("the model's heads are not those of this release: train it again")
 	}
-	if positions := network.Config.Encoder.Positions; network.Backbone == tagger.Encoder && positions < recapTokens+2 {
+	if positions := network.Encoder.Positions; network.Backbone == tagger.Encoder && positions < recapTokens+2 {
 		return nil, fmt.Errorf("the encoder reads %d tokens, and Wary needs %d", positions, recapTokens+2)
 	}
 	return &Model{network, calibration, NewEncoder(network.Vocabulary)}, nil

@@ -51,7 +51,7 @@ func (a *Analyzer) Reread(turns []string) (*Reading, error) {
 		return &reading
 	}
 	reading := read(a.fast)
-	if !a.goesDeep(reading.Wording) {
+	if !a.goesDeep(reading.Wording, reading.Asks) {
 		return reading, nil
 	}
 	deep, err := a.deep()

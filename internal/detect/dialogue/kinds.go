@@ -9,8 +9,7 @@ import (
 // Kinds is a set of ontology.Kinds. Stored history depends on their order.
 type Kinds uint8
 
-// Costly kinds do harm as soon as they are handed over.
-var costly = KindsOf(ontology.Secret, ontology.Money, ontology.Install)
+var costly = KindsOf(ontology.Costly...)
 
 // KindsOf returns the set of the named kinds.
 func KindsOf(names ...string) Kinds {

@@ -19,6 +19,11 @@ var givenPhrases = map[string]string{
 	ontology.Click: "a click", ontology.Install: "access to a device",
 }
 
+// MayLeak reports whether a message is the protected person's answer in a risky conversation, which deserves the deep model.
+func (j *Judge) MayLeak(m *message.Message, h *history.Snapshot) bool {
+	return m.Own && h.Conversation.At(m.Time).Risk >= j.settings.Suspicious
+}
+
 // own judges the protected person's message, which is as risky as its conversation when it gives something away.
 func (j *Judge) own(m *message.Message, f *analyze.Findings, h *history.Snapshot, v *message.Verdict) tally {
 	given, span := disclosed(m, f, h.Conversation.Asked)

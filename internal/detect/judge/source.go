@@ -36,7 +36,7 @@ const (
 )
 
 // costly asks are those for which accounts get stolen.
-var costly = dialogue.KindsOf(ontology.Secret, ontology.Money, ontology.Install)
+var costly = dialogue.KindsOf(ontology.Costly...)
 
 // inquiry weighs who sent one message.
 type inquiry struct {
