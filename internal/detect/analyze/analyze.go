@@ -117,8 +117,8 @@ func (a *Analyzer) analyze(messages []message.Message, gateBoost float64) ([]Fin
 	for i := range drafts {
 		d, f := &drafts[i], &findings[i]
 		logit := f.Logit() + gateBoost
-		if len(d.Tokens) > WindowTokens {
-			// Honest words dilute a lure, so a long text goes deep sooner.
+		if len(d.Tokens) > WindowTokens || messages[i].Quoted != "" {
+			// Honest words dilute a lure, so a long text, or a remark with a quotation, goes deep sooner.
 			logit += laterWindowCost
 		}
 		if a.goesDeep(logit, f.Asks) {
