@@ -27,11 +27,16 @@ def use_one_core() -> None:
     os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
 
 
-def run(command: Sequence[str | Path], env: dict[str, str] | None = None) -> tuple[float, float]:
-    """Run a command, and return its seconds and its peak memory in MB."""
+def peak_memory(command: Sequence[str | Path]) -> float:
+    """Return a command's peak memory in MB. GNU time starts it, since a child of this process would inherit our peak."""
+    done = subprocess.run(["time", "--format", "%M", *command], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=False)
+    return int(done.stderr.split()[-1]) / 1024
+
+
+def run(command: Sequence[str | Path], env: dict[str, str] | None = None) -> float:
+    """Run a command, and return its seconds."""
     start = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, env=os.environ | (env or {}))
-    _, status, usage = os.wait4(process.pid, 0)
-    if os.waitstatus_to_exitcode(status) not in (0, 1):
+    done = subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, env=os.environ | (env or {}), check=False)
+    if done.returncode not in (0, 1):
         raise RuntimeError(f"{command[0]} failed")
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
+    return time.perf_counter() - start

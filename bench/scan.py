@@ -13,7 +13,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import Pipeline, make_pipeline, make_union
 
-from common import load, run, use_one_core, write_texts
+from common import load, peak_memory, run, use_one_core, write_texts
 
 CHAT = ("gitter_chat", "slack_chat", "reddit_comments", "tweets", "nus_sms", "discord_messages")
 ATTACKS = ("mishra_soni", "spamhunter_typed", "instagram_comments", "x_posts", "philippine_sms")
@@ -65,17 +65,16 @@ def main() -> None:
         path = Path(folder, "messages.jsonl")
         if args.million:
             write_texts(path, itertools.islice(itertools.cycle(messages), 1_000_000))
-            seconds, memory = run([*scan, path])
-            print(f"a million lines, all cores: {seconds:.1f} s, {memory:.0f} MB")
+            print(f"a million lines, all cores: {peak_memory([*scan, path]):.0f} MB")
         for name, text in (("fast tier", "see you at lunch"), ("deep tier", "IT here, read me the code we just sent you")):
-            print(f"first verdict, {name}: {1000 * min(run([*scan, '--text', text])[0] for _ in range(5)):.0f} ms")
+            print(f"first verdict, {name}: {1000 * min(run([*scan, '--text', text]) for _ in range(5)):.0f} ms")
 
         write_texts(path, itertools.islice(itertools.cycle(messages), args.messages))
-        seconds_by_name = {"wary, all cores": min(run([*scan, path])[0] for _ in range(3))}
+        seconds_by_name = {"wary, all cores": min(run([*scan, path]) for _ in range(3))}
         use_one_core()
         seconds_by_name["scikit-learn"] = min(time_peer(peer, path) for _ in range(3))
         for name, env in (("wary", {}), ("wary --effort fast", {"WARY_EFFORT": "fast"}), ("wary, AVX2", {"GODEBUG": "cpu.avx512f=off"})):
-            seconds_by_name[name] = min(run([*scan, path], env)[0] for _ in range(3))
+            seconds_by_name[name] = min(run([*scan, path], env) for _ in range(3))
     for name, seconds in seconds_by_name.items():
         print(f"{name:20}{args.messages / seconds:8.0f} a second {seconds_by_name['scikit-learn'] / seconds:6.2f}x")
 
