@@ -50,8 +50,10 @@ func (b *bench) ingest() error {
 		return err
 	}
 	defer w.Stop()
-	b.singleCPU = b.throughput("single messages, 32 clients", w, 32, 0, 1)
+	b.throughput("single messages, 32 clients", w, 32, 0, 1)
 	b.throughput("single messages, offered at 2,000 a second", w, 256, 2000, 1)
+	// A busy server commits many messages at once, so workers are compared with it at their own rate.
+	b.singleCPU = b.throughput("single messages, offered at 500 a second", w, 32, 500, 1)
 	b.batchCPU = b.throughput(fmt.Sprintf("batches of %d, 4 clients", batchSize), w, 4, 0, batchSize)
 	all, errAll := w.Metric("wary_messages_total")
 	deep, errDeep := w.Metric("wary_deep_messages_total")
