@@ -48,7 +48,7 @@ type Options struct {
 	Effort string
 	// SuspiciousThreshold and AttackThreshold are the risks from which a message gets each level.
 	SuspiciousThreshold, AttackThreshold float64
-	// Config is a TOML file as the command takes it. Its organization, trust, campaigns and rules tables are read.
+	// Config is a TOML file as the command takes it. Its organization, trust, campaigns, rules and response tables are read.
 	Config string
 }
 

@@ -105,9 +105,7 @@ func (a Annotator) Annotate(records []labelled.Record) error {
 			if len(p.Relations) > 0 {
 				continue
 			}
-			for _, relation := range a.Ontology.Relations(p.Text, tagsOf(p)) {
-				p.Relations = append(p.Relations, relation)
-			}
+			p.Relations = a.Ontology.Relations(p.Text, tagsOf(p))
 		}
 	}
 	return nil
