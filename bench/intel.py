@@ -190,12 +190,12 @@ def speed(model: str) -> None:
     list(nlp.pipe(texts))
     print(f"spaCy, without loading: {words / (time.perf_counter() - start):.0f} words a second")
     write_texts(WORK / "in.jsonl", texts)
-    print(f"wary, with loading: {words / run([WARY, 'intel', 'extract', WORK / 'in.jsonl'])[0]:.0f} words a second")
+    print(f"wary, with loading: {words / run([WARY, 'intel', 'extract', WORK / 'in.jsonl']):.0f} words a second")
     report = "\n".join(texts)
     for name, text in (("report", report), ("endless line", re.sub(r"[.!?]?\s+", " ", report))):
         for size in (1, 10):
             (WORK / "big.txt").write_text((text * (1 + size * 10**6 // len(text)))[: size * 10**6])
-            seconds, _ = run([WARY, "intel", "extract", "--relations", WORK / "big.txt"])
+            seconds = run([WARY, "intel", "extract", "--relations", WORK / "big.txt"])
             print(f"{name}, {size} MB: {seconds:.1f} s")
 
 
