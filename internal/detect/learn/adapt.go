@@ -14,7 +14,7 @@ import (
 
 // Bounds on the passages of each label that an epoch of adaptation draws.
 const (
-	fewestDraws = 32
+	fewestDraws = 64
 	mostDraws   = 1500
 )
 
@@ -35,7 +35,7 @@ func (a Adaptation) Run(ctx context.Context, content []byte, output string) erro
 	recipe := Recipe{
 		Pace:     map[string]float32{"embeddings": 0},
 		Loss:     map[string]float32{"attack": 2, "reports": 0.5, "class": 0.5, "pretext": 0.2, "asks": 0.4, "discloses": 0.4, "refuses": 0.4, "tags": 0.2},
-		Training: train.Settings{Seed: 1, Epochs: 3, Rate: 4e-5, BatchTokens: 512},
+		Training: train.Settings{Seed: 1, Epochs: 3, Rate: 8e-5, BatchTokens: 512},
 	}
 	if network.Backbone != tagger.Encoder {
 		recipe.Pace, recipe.Training.Rate, recipe.Training.Epochs = nil, 1e-3, 5
