@@ -116,12 +116,7 @@ func (a *Analyzer) analyze(messages []message.Message, gateBoost float64) ([]Fin
 	a.skim(p, drafts, findings)
 	for i := range drafts {
 		d, f := &drafts[i], &findings[i]
-		logit := f.Logit() + gateBoost
-		if len(d.Tokens) > WindowTokens || messages[i].Quoted != "" {
-			// Honest words dilute a lure, so a long text, or a remark with a quotation, goes deep sooner.
-			logit += laterWindowCost
-		}
-		if a.goesDeep(logit, f.Asks) {
+		if a.goesDeep(f.Logit()+gateBoost+headStart(&messages[i], &d.Document), f.Asks) {
 			if err := a.study(p, d, f); err != nil {
 				return nil, err
 			}
@@ -137,6 +132,15 @@ func (a *Analyzer) analyze(messages []message.Message, gateBoost float64) ([]Fin
 		}
 	}
 	return findings, nil
+}
+
+// headStart lowers the gate, which is set on short chat, where the fast model is weaker: in mail, and where other words
+// dilute a lure.
+func headStart(m *message.Message, d *Document) float64 {
+	if m.Channel == message.Email || m.Subject != "" || m.Quoted != "" || len(d.Tokens) > WindowTokens {
+		return laterWindowCost
+	}
+	return 0
 }
 
 // inspect returns the findings that need no model.
