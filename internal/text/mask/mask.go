@@ -35,7 +35,8 @@ func Secrets(m *message.Message, v *message.Verdict) []secret.Secret {
 func ByForm(m *message.Message, text string) []secret.Secret {
 	secrets := secret.Find(text)
 	if m.Own || m.Conversation != "" {
-		if start, end, bare := secret.Bare(text); bare {
+		// Three digits beside a word are mostly an amount, but in an own answer they may be a card's security code.
+		if start, end, bare := secret.Bare(text); bare && (m.Own || end-start > 3 || end-start == len(text)) {
 			secrets = append(secrets, secret.Secret{Start: start, End: end})
 		}
 	}

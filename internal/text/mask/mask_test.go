@@ -16,6 +16,8 @@ func TestSecrets(t *testing.T) {
 		want string
 	}{
 		{message.Message{Text: "yоur cоde is 482913"}, nil, "yоur cоde is ******"},
+		{message.Message{Text: "lunch 100", Conversation: "c"}, nil, "lunch 100"},
+		{message.Message{Text: "its 100", Own: true}, nil, "its ***"},
 		{message.Message{Text: "482913", Own: true}, nil, "******"},
 		{message.Message{Text: "send the hunter22 over"}, tag, "send the ******** over"},
 		{message.Message{Text: "send the pаssw0rd over"}, tag, "send the pаssw0rd over"},
