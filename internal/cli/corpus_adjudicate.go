@@ -3,12 +3,10 @@ package cli
 import (
 	"bufio"
 	"cmp"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -62,30 +60,21 @@ type hearing struct {
 	err     error
 }
 
-var rulings = []corpus.Ruling{corpus.TakeA, corpus.TakeB, corpus.Neither}
-
 func openHearing(path string, answers io.Reader, prompts io.Writer) (*hearing, error) {
 	content, err := os.ReadFile(path)
 	if err != nil && !errors.Is(err, os.ErrNotExist) {
 		return nil, err
 	}
-	h := &hearing{answers: bufio.NewScanner(answers), prompts: prompts, rulings: map[string]corpus.Ruling{}}
-	for i, line := range strings.Split(string(content), "\n") {
-		fields := strings.Fields(line)
-		if len(fields) == 0 {
-			continue
-		}
-		if len(fields) < 2 || !slices.Contains(rulings, corpus.Ruling(fields[1])) {
-			return nil, fmt.Errorf("%s:%d: not a ruling", path, i+1)
-		}
-		h.rulings[fields[0]] = corpus.Ruling(fields[1])
+	h := &hearing{answers: bufio.NewScanner(answers), prompts: prompts}
+	if h.rulings, err = corpus.ParseRulings(path, string(content)); err != nil {
+		return nil, err
 	}
 	h.log, err = os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
 	return h, err
 }
 
 func (h *hearing) judge(d corpus.Dispute, number, total int) corpus.Ruling {
-	key := fmt.Sprintf("%.8x", sha256.Sum256(fmt.Appendf(nil, "%q", []string{d.ID, d.Field, d.Text, d.A, d.B})))
+	key := d.Key()
 	if ruling, made := h.rulings[key]; made || h.closed {
 		return ruling
 	}
@@ -94,7 +83,7 @@ func (h *hearing) judge(d corpus.Dispute, number, total int) corpus.Ruling {
 		fmt.Fprint(h.prompts, "a, b, n(either), s(kip) or q(uit)? ")
 		h.closed = !h.answers.Scan()
 		switch answer := corpus.Ruling(strings.ToLower(strings.TrimSpace(h.answers.Text()))); {
-		case slices.Contains(rulings, answer):
+		case answer.Decided():
 			_, h.err = fmt.Fprintln(h.log, key, answer, d.Field, harmlessLine(d.ID))
 			h.closed = h.err != nil
 			return answer

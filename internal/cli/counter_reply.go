@@ -73,7 +73,7 @@ func (r *riskyConversations) Write(m *message.Message, v *message.Verdict) error
 	}
 	key := history.ConversationOf(m)
 	c := r.byKey[key]
-	if c == nil || history.IsIndependent(m) {
+	if c == nil || m.IsIndependent() {
 		c = &riskyConversation{lure: message.Verdict{Level: message.Safe}}
 		r.byKey[key], r.inOrder = c, append(r.inOrder, c)
 	}

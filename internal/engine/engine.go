@@ -63,7 +63,7 @@ func (e *Engine) Analyze(messages []message.Message) ([]analyze.Findings, error)
 
 // Decide judges an analyzed message after what the store holds, and adds the message to it.
 func (e *Engine) Decide(m *message.Message, f *analyze.Findings, store history.Store) (message.Verdict, error) {
-	if history.IsIndependent(m) {
+	if m.IsIndependent() {
 		v, _, err := e.respond(m, f, history.Snapshot{})
 		return v, err
 	}

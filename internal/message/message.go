@@ -59,6 +59,9 @@ type Message struct {
 	Unreadable string `json:"unreadable,omitempty"`
 }
 
+// IsIndependent reports whether a message has neither a conversation nor a sender, and so no history.
+func (m *Message) IsIndependent() bool { return m.Conversation == "" && m.Sender == "" }
+
 // Link is a link whose target is not spelt out in the text.
 type Link struct {
 	URL   string `json:"url"`

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/wary/wary/internal/detect/history"
 	"github.com/wary/wary/internal/detect/social"
 	"github.com/wary/wary/internal/message"
 	"github.com/wary/wary/internal/store"
@@ -159,7 +158,7 @@ func (s *Service) Neighbourhood(ctx context.Context, account string) (Neighbourh
 	}
 	for _, e := range slices.Backward(sent) {
 		n.Names, n.Alerts = withNew(n.Names, e.Message.SenderName), withNew(n.Alerts, e.Alert)
-		if len(n.Conversations) < mostConversations && !history.IsIndependent(&e.Message) {
+		if len(n.Conversations) < mostConversations && !e.Message.IsIndependent() {
 			n.Conversations = withNew(n.Conversations, e.Conversation)
 		}
 		for _, reader := range slices.Concat(e.Message.Recipients, e.Message.Mentions) {

@@ -20,7 +20,7 @@ type ConversationKey int64
 
 // ConversationOf returns the key of a message's conversation. A message with no conversation or sender is one by itself.
 func (s *Store) ConversationOf(m *message.Message) ConversationKey {
-	if history.IsIndependent(m) {
+	if m.IsIndependent() {
 		return ConversationKey(s.key("alone", m.Source, m.ID))
 	}
 	return ConversationKey(s.key(history.ConversationOf(m)))

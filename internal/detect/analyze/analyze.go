@@ -124,7 +124,7 @@ func (a *Analyzer) analyze(messages []message.Message, gateBoost float64) ([]Fin
 		worst := d.windows[0]
 		f.Tags = a.fast.tags(&d.Document, d.tags, f.Secrets)
 		f.Gist = d.textOf(worst.Window)
-		if m := &messages[i]; m.Conversation != "" || m.Sender != "" {
+		if m := &messages[i]; !m.IsIndependent() {
 			f.Gist = secret.Mask(f.Gist, mask.ByForm(m, f.Gist))
 		}
 		if len(f.Asks) > 0 || len(f.Indicators) > 0 {

@@ -52,12 +52,9 @@ type Store interface {
 	Save([]Record) error
 }
 
-// IsIndependent reports whether a message has neither a conversation nor a sender, and so no records.
-func IsIndependent(m *message.Message) bool { return m.Conversation == "" && m.Sender == "" }
-
 // Records lists the parts of an empty snapshot that a message reads and may change. No key comes twice.
 func (s *Snapshot) Records(m *message.Message, f *analyze.Findings) []Record {
-	if IsIndependent(m) {
+	if m.IsIndependent() {
 		return nil
 	}
 	conversation := ConversationOf(m)

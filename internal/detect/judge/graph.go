@@ -31,7 +31,7 @@ func circle(h *history.Snapshot) *social.Circle {
 
 // learn adds a message to the graph, unless its sender is known to be forged.
 func learn(m *message.Message, h *history.Snapshot) {
-	if !history.IsIndependent(m) && m.Auth != message.AuthFail {
+	if !m.IsIndependent() && m.Auth != message.AuthFail {
 		next := circle(h).After(&h.Approach)
 		h.Sender.Person, h.Reader.Person, h.Room = next.Sender, next.Reader, next.Room
 	}

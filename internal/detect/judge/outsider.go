@@ -1,12 +1,12 @@
 package judge
 
 import (
-	"hash/fnv"
 	"slices"
 
 	"github.com/wary/wary/internal/detect/analyze"
 	"github.com/wary/wary/internal/detect/dialogue"
 	"github.com/wary/wary/internal/detect/history"
+	"github.com/wary/wary/internal/detect/social"
 	"github.com/wary/wary/internal/message"
 	"github.com/wary/wary/internal/ml/nn"
 )
@@ -27,18 +27,12 @@ func newTurn(m *message.Message, f *analyze.Findings, h *history.Snapshot) dialo
 		Pressing: slices.Contains(f.Principles, "scarcity") || slices.Contains(f.Tone, "accusing"), Valuable: namesValuable(f),
 	}
 	if m.ID != "" {
-		turn.ID = hash(m.ID)
+		turn.ID = uint64(social.Hash(m.ID))
 	}
 	if turn.Asks != 0 {
 		turn.Vector = dialogue.Compact(f.Vector)
 	}
 	return turn
-}
-
-func hash(text string) uint64 {
-	h := fnv.New64a()
-	h.Write([]byte(text))
-	return h.Sum64()
 }
 
 func (j *Judge) outsider(m *message.Message, f *analyze.Findings, h *history.Snapshot, v *message.Verdict) tally {
@@ -69,9 +63,10 @@ func (j *Judge) outsider(m *message.Message, f *analyze.Findings, h *history.Sna
 	exempt := j.conclude(m, f, h, v, &t, &source)
 	turn.Judged = min(turn.Judged, t.logit)
 
+	sender := uint64(social.Hash(m.Sender))
 	h.Thread = h.Thread.With(turn)
-	h.Conversation = h.Conversation.Heard(hash(m.Sender), &turn, nn.Sigmoid(t.logit), v.Class)
-	if !exempt && j.settings.Leak > 0 && turn.Asks != 0 && h.Conversation.Suspect == hash(m.Sender) && h.Conversation.LeakRisk() >= j.settings.Leak {
+	h.Conversation = h.Conversation.Heard(sender, &turn, nn.Sigmoid(t.logit), v.Class)
+	if !exempt && j.settings.Leak > 0 && turn.Asks != 0 && h.Conversation.Suspect == sender && h.Conversation.LeakRisk() >= j.settings.Leak {
 		t.raise("leak_likely", "This conversation is likely to end with something given away.", Logit(j.settings.Attack), words)
 	}
 	return t

@@ -62,7 +62,7 @@ type source struct {
 func (j *Judge) weighSource(m *message.Message, f *analyze.Findings, h *history.Snapshot, v *message.Verdict, t *tally) source {
 	v.Components.Text = nn.Sigmoid(t.logit)
 	words := h.Approach.Words
-	if history.IsIndependent(m) && m.SenderName != "" {
+	if m.IsIndependent() && m.SenderName != "" {
 		words = social.NameWords(m.SenderName)
 	}
 	q := inquiry{tally: t, settings: &j.settings, m: m, f: f, asks: dialogue.KindsOf(f.Asks...)}

@@ -93,9 +93,11 @@ func (r *Recipe) fit(ctx context.Context, network *tagger.Network, teacher *anal
 		network.Params.SetPace(prefix, r.Pace[prefix])
 	}
 
-	miner, err := network.Quantized()
-	if err != nil {
-		return err
+	var miner *tagger.Network
+	if r.Start != "" {
+		if miner, err = network.Quantized(); err != nil {
+			return err
+		}
 	}
 	var pools []pool
 	var dev []tagger.Example
@@ -109,7 +111,7 @@ func (r *Recipe) fit(ctx context.Context, network *tagger.Network, teacher *anal
 			}
 			// What no epoch could draw need not be kept, nor shown to the teacher.
 			kept := pick(learnt[label], draws*r.Training.Epochs)
-			if r.Start != "" && label == labelled.Benign {
+			if miner != nil && label == labelled.Benign {
 				mine(miner, learnt[label], len(kept))
 			}
 			pools = append(pools, pool{kept, draws})

@@ -158,7 +158,7 @@ func (c *Cluster) Close() { c.conn.Close() }
 
 func (c *Cluster) partition(m *message.Message) int {
 	name := history.ConversationOf(m)
-	if history.IsIndependent(m) {
+	if m.IsIndependent() {
 		name = m.ID
 	}
 	hash := fnv.New32a()

@@ -12,7 +12,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/wary/wary/internal/corpus"
 	"github.com/wary/wary/internal/corpus/exchange"
@@ -22,8 +21,6 @@ import (
 
 // rulingsLog has the lines of wary corpus adjudicate, so that either can go on where the other stopped.
 const rulingsLog = "rulings.log"
-
-var rulings = []corpus.Ruling{corpus.TakeA, corpus.TakeB, corpus.Neither}
 
 // hearing is two files with the rulings so far.
 type hearing struct {
@@ -61,7 +58,7 @@ func (c *console) hearingOf(r *http.Request) (h hearing, err error) {
 	}
 	made, err := c.loggedRulings()
 	h.gold = corpus.Adjudicate(h.pairs, func(d corpus.Dispute, _, _ int) corpus.Ruling {
-		key := fingerprint(fmt.Sprintf("%q", []string{d.ID, d.Field, d.Text, d.A, d.B}))
+		key := d.Key()
 		if h.Disputes = append(h.Disputes, dispute{d, key, made[key]}); made[key] == corpus.Undecided {
 			h.Open++
 		}
@@ -76,13 +73,9 @@ func (c *console) loggedRulings() (map[string]corpus.Ruling, error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	made := map[string]corpus.Ruling{}
-	for i, line := range strings.Split(string(content), "\n") {
-		if fields := strings.Fields(line); len(fields) > 1 && slices.Contains(rulings, corpus.Ruling(fields[1])) {
-			made[fields[0]] = corpus.Ruling(fields[1])
-		} else if len(fields) > 0 {
-			return nil, invalid("%s:%d: not a ruling", rulingsLog, i+1)
-		}
+	made, err := corpus.ParseRulings(rulingsLog, string(content))
+	if err != nil {
+		return nil, invalid("%w", err)
 	}
 	return made, nil
 }
@@ -125,7 +118,7 @@ func (c *console) settle(r *http.Request) (http.Handler, error) {
 	}
 	ruling := corpus.Ruling(r.FormValue("ruling"))
 	at := slices.IndexFunc(h.Disputes, func(d dispute) bool { return d.Key == r.FormValue("dispute") })
-	if at < 0 || !slices.Contains(rulings, ruling) {
+	if at < 0 || !ruling.Decided() {
 		return nil, invalid("these files have no such dispute or ruling: open them again")
 	}
 	log, err := os.OpenFile(filepath.Join(c.options.Corpus, rulingsLog), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
